@@ -1,0 +1,173 @@
+/**
+ * What Rust gives the Node library. Only library modules can import it.
+ * Arguments are not validated here: a wrong type is a plain TypeError.
+ */
+declare module 'cellar:native' {
+  // Values
+
+  /** Node's `util.inspect` options. Missing ones take Node's defaults; `null` means no limit. */
+  export interface InspectOptions {
+    showHidden?: boolean
+    depth?: number | null
+    colors?: boolean
+    customInspect?: boolean
+    showProxy?: boolean
+    maxArrayLength?: number | null
+    maxStringLength?: number | null
+    breakLength?: number
+    compact?: boolean | number
+    sorted?: boolean | ((a: string, b: string) => number)
+    getters?: boolean | 'get' | 'set'
+    numericSeparator?: boolean
+  }
+  /** Node's `util.inspect`. It calls `Symbol.for('nodejs.util.inspect.custom')` methods. */
+  export function inspect(value: unknown, options?: InspectOptions): string
+  /** Node's `util.formatWithOptions`, with the arguments as an array. */
+  export function format(options: InspectOptions | undefined, args: readonly unknown[]): string
+  /** Terminal columns, not counting colour codes. */
+  export function stringWidth(text: string): number
+  /** What an object really is, whatever its prototype says. `undefined` for primitives. */
+  export function kindOf(value: unknown): Kind | undefined
+  export type Kind =
+    | 'Object' | 'Array' | 'Arguments' | 'Function' | 'Error' | 'Date' | 'RegExp' | 'Promise' | 'Proxy'
+    | 'Map' | 'Set' | 'WeakMap' | 'WeakSet' | 'WeakRef' | 'MapIterator' | 'SetIterator'
+    | 'Generator' | 'AsyncGenerator' | 'Module'
+    | 'ArrayBuffer' | 'SharedArrayBuffer' | 'DataView' | 'TypedArray'
+    | 'Number' | 'String' | 'Boolean' | 'Symbol' | 'BigInt'
+
+  // Text and bytes
+
+  export type Encoding = 'utf8' | 'utf16le' | 'latin1' | 'ascii' | 'hex' | 'base64' | 'base64url'
+  /** As `Buffer.from(text, encoding)`, as lenient as Node with bad hex and base64. */
+  export function encode(text: string, encoding: Encoding): ArrayBuffer
+  /** As `buffer.toString(encoding)`. A BOM is kept. */
+  export function decode(bytes: ArrayBufferView, encoding: Encoding): string
+  export function utf8Length(text: string): number
+  /** -1, 0 or 1. */
+  export function compareBytes(a: ArrayBufferView, b: ArrayBufferView): number
+  /** The first (or last) offset of `needle`, or -1. */
+  export function findBytes(haystack: ArrayBufferView, needle: ArrayBufferView, last: boolean): number
+  export interface Decoder {
+    /** The WHATWG name in lower case, such as `gbk`. */
+    readonly encoding: string
+  }
+  /** A streaming WHATWG decoder, or `undefined` for an unknown label. */
+  export function makeDecoder(label: string, fatal: boolean, ignoreBom: boolean): Decoder | undefined
+  /** `undefined` if a fatal decoder meets bad bytes. After that or `last`, the decoder starts afresh. */
+  export function decodeWith(decoder: Decoder, bytes: ArrayBufferView, last: boolean): string | undefined
+  export function fillRandom(bytes: ArrayBufferView): void
+
+  // URLs
+
+  export interface UrlParts {
+    href: string
+    origin: string
+    protocol: string
+    username: string
+    password: string
+    host: string
+    hostname: string
+    port: string
+    pathname: string
+    search: string
+    hash: string
+  }
+  /** `undefined` if the URL is not valid. */
+  export function parseUrl(input: string, base?: string): UrlParts | undefined
+  /** Applies a WHATWG setter. A value that it refuses leaves the URL as it was. */
+  export function updateUrl(href: string, part: Exclude<keyof UrlParts, 'href' | 'origin'>, value: string): UrlParts
+  /** An empty string if the domain is not valid. */
+  export function domainToAscii(domain: string): string
+  export function domainToUnicode(domain: string): string
+
+  // The session. None of this may be called while the library is first loaded.
+
+  /** `text` carries its own line endings. */
+  export function write(channel: 'stdout' | 'stderr', text: string): void
+  export function platform(): { os: string; arch: string; pid: number }
+  export function workingDirectory(): string
+  export function environment(): [string, string][]
+  export function variable(name: string): string | undefined
+  /** Milliseconds since the session began. Never goes back, even across a restart. */
+  export function uptime(): number
+  /** Bytes of linear memory. */
+  export function memorySize(): number
+  /** Queues a callback as `process.nextTick` does: before the promise jobs of the same turn. */
+  export function nextTick(callback: () => void): void
+  export function queueMicrotask(callback: () => void): void
+  /** A `require` that resolves from the given absolute file name. */
+  export function createRequire(filename: string): (id: string) => unknown
+  /** Names that `node:` can import, without the prefix. */
+  export function builtinModules(): string[]
+
+  // Handles: things that live in the host, and die in a restart, rollback, undo or fork.
+
+  export type Handle = number
+  export interface Watcher {
+    /** For the notice after a loss: `timer`, `open file`. */
+    kind: string
+    /** What the user holds. Variables that lead to one of these are named in the notice. */
+    owners: unknown[]
+    /** Called for each event. What it throws is reported as an uncaught exception. */
+    event?(): void
+    /** Called once if the handle dies, with an error (`code: 'ERR_CELLAR_HANDLE_LOST'`) that says why. */
+    lost?(error: Error): void
+  }
+  export function watch(handle: Handle, watcher: Watcher): void
+  /** Cancels or closes, and stops watching. Call it also after a single-shot timer has fired. */
+  export function release(handle: Handle): void
+  export function keepAlive(handle: Handle, keep: boolean): void
+  /** `delay` is in whole milliseconds. With 0, it fires on the next turn, as `setImmediate` does. */
+  export function startTimer(delay: number, repeat: boolean): Handle
+
+  // Files. See wit/files.wit. A failure throws an `OsError`.
+
+  export interface OsError {
+    code: string
+    errno: number
+    description: string
+  }
+  /** A string is a path; a number is an open file. */
+  export type Target = string | Handle
+  export interface Metadata {
+    dev: number
+    ino: number
+    mode: number
+    nlink: number
+    uid: number
+    gid: number
+    rdev: number
+    size: number
+    blksize: number
+    blocks: number
+    accessed: number
+    modified: number
+    changed: number
+    created: number
+  }
+  /** `flags` adds up 1 read, 2 write, 4 append, 8 create, 16 exclusive and 32 truncate. */
+  export function open(path: string, flags: number, mode: number): Handle
+  /** Fills `into` from its start, and gives the count of bytes. */
+  export function read(file: Handle, into: ArrayBufferView, position: number | undefined): number
+  /** A string is written as UTF-8. Gives the count of bytes. */
+  export function writeTo(file: Handle, data: ArrayBufferView | string, position: number | undefined): number
+  export function sync(file: Handle): void
+  export function setLength(file: Handle, length: number): void
+  export function readFile(path: string): ArrayBuffer
+  export function readText(path: string, encoding: Encoding): string
+  export function stat(target: Target, followLink: boolean): Metadata
+  export function access(path: string, mode: number): void
+  export function setMode(target: Target, mode: number): void
+  export function setTimes(target: Target, followLink: boolean, accessed: number, modified: number): void
+  /** Names, and beside them each entry's type bits (`S_IFDIR` and so on). */
+  export function readDirectory(path: string): [names: string[], types: number[]]
+  export function makeDirectory(path: string, mode: number): void
+  export function removeDirectory(path: string): void
+  export function unlink(path: string): void
+  export function rename(from: string, to: string): void
+  export function copy(from: string, to: string, exclusive: boolean): void
+  export function hardLink(existing: string, path: string): void
+  export function symlink(contents: string, path: string): void
+  export function readLink(path: string): string
+  export function realPath(path: string): string
+}
