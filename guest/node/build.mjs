@@ -1,0 +1,89 @@
+// Writes the library as one JSON object, { module name: CommonJS source }.
+// Usage: node build.mjs OUT.json
+
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join, posix, resolve, sep } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { build } from 'esbuild'
+import ts from 'typescript'
+
+const sourceFolder = fileURLToPath(new URL('src', import.meta.url))
+
+/** What npm packages ask for, and the module of ours that answers. */
+const substitutes = {
+  'abort-controller': 'internal/web/abort',
+  buffer: 'buffer',
+  events: 'events',
+  process: 'process',
+  'process/': 'process',
+  stream: 'stream',
+  string_decoder: 'string_decoder',
+  'string_decoder/': 'string_decoder',
+}
+
+/**
+ * TypeScript's CommonJS output has plain data exports, where esbuild's has a getter for each.
+ * In an interpreter that is a function call saved on every use of an import.
+ */
+function transpile(name, file) {
+  const { outputText, diagnostics } = ts.transpileModule(readFileSync(file, 'utf8'), {
+    fileName: file,
+    reportDiagnostics: true,
+    compilerOptions: {
+      target: ts.ScriptTarget.ES2024,
+      module: ts.ModuleKind.CommonJS,
+      newLine: ts.NewLineKind.LineFeed,
+      removeComments: true,
+    },
+  })
+  if (diagnostics.length > 0) {
+    throw new Error(`${name}: ${ts.flattenDiagnosticMessageText(diagnostics[0].messageText, '\n')}`)
+  }
+  return outputText.replace(
+    /\brequire\((["'])(\.[^"']*)\1\)/g,
+    (_call, _quote, target) => `require("${posix.join(posix.dirname(name), target)}")`,
+  )
+}
+
+async function bundle(file) {
+  const substitute = ({ path }) =>
+    Object.hasOwn(substitutes, path) ? { path: substitutes[path], external: true } : undefined
+  const { outputFiles } = await build({
+    entryPoints: [file],
+    bundle: true,
+    write: false,
+    format: 'cjs',
+    platform: 'browser',
+    target: 'es2022',
+    minifyWhitespace: true,
+    banner: { js: '"use strict";' },
+    plugins: [{ name: 'substitutes', setup: (hooks) => hooks.onResolve({ filter: /^[^.]/ }, substitute) }],
+  })
+  return outputFiles[0].text
+}
+
+function checkRequires(library) {
+  for (const [name, source] of Object.entries(library)) {
+    for (const [, target] of source.matchAll(/\brequire\("([^"]+)"\)/g)) {
+      if (target !== 'cellar:native' && !Object.hasOwn(library, target)) {
+        throw new Error(`${name} requires ${target}, which is not in the library`)
+      }
+    }
+  }
+}
+
+const [output] = process.argv.slice(2)
+if (output === undefined) {
+  console.error('usage: npm run build -- OUT.json')
+  process.exit(2)
+}
+
+const library = {}
+for (const path of readdirSync(sourceFolder, { recursive: true }).sort()) {
+  if (!path.endsWith('.ts') || path.endsWith('.d.ts')) continue
+  const name = path.slice(0, -'.ts'.length).replaceAll(sep, '/')
+  const file = join(sourceFolder, path)
+  library[name] = name.startsWith('internal/vendor/') ? await bundle(file) : transpile(name, file)
+}
+checkRequires(library)
+writeFileSync(resolve(process.env.INIT_CWD ?? '.', output), JSON.stringify(library))
