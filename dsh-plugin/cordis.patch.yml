@@ -1,0 +1,3 @@
+- insert:
+    - id: cellar
+      name: dsh-cellar

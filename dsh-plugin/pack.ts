@@ -1,0 +1,34 @@
+// Builds the tarball that `dsh plugin add` installs, for the platform that this runs on.
+import { execFileSync } from 'node:child_process'
+import { chmodSync, cpSync, mkdtempDisposableSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { buildSync } from 'esbuild'
+import { binaryPath } from './src/binary.ts'
+
+const { npm_execpath: npm, INIT_CWD: callerFolder = '.' } = process.env
+const [binary, tarball] = process.argv.slice(2).map((path) => resolve(callerFolder, path))
+if (!npm || !binary || !tarball) {
+  console.error('usage: npm run pack -- <cellar binary> <out.tgz>')
+  process.exit(2)
+}
+
+using stage = mkdtempDisposableSync(join(tmpdir(), 'dsh-cellar-'))
+buildSync({
+  absWorkingDir: import.meta.dirname,
+  entryPoints: ['src/index.ts'],
+  outdir: join(stage.path, 'lib'),
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node22',
+  external: ['@deepseek-ai/*'],
+})
+for (const file of ['package.json', 'cordis.patch.yml']) {
+  cpSync(join(import.meta.dirname, file), join(stage.path, file))
+}
+cpSync(binary, binaryPath(stage.path), { dereference: true })
+chmodSync(binaryPath(stage.path), 0o755)
+
+const packed = execFileSync(process.execPath, [npm, 'pack', '--loglevel=error'], { cwd: stage.path })
+cpSync(join(stage.path, packed.toString().trim()), tarball)

@@ -1,0 +1,59 @@
+// The messages of `cellar serve` that the plugin uses. docs/protocol.md is the contract.
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json }
+
+export type Access = 'isolated' | 'read-only' | 'workspace-write' | 'danger-full-access'
+
+export interface Tool {
+  name: string
+  description?: string
+  parameters?: object
+}
+
+export interface RunParams {
+  session: string
+  code: string
+  cwd?: string
+  access?: Access
+  tools?: Tool[]
+  label?: string
+  timeoutMs?: number
+}
+
+export type FailureKind = 'exception' | 'timeout' | 'abort' | 'worker-exit' | 'invalid-output'
+
+export interface CellResult {
+  ok: boolean
+  value?: Json
+  text?: string
+  logs: string[]
+  error?: { code: string; kind: FailureKind; message: string; line?: number; column?: number }
+}
+
+export interface ToolCall {
+  session: string
+  name: string
+  args: Json
+}
+
+export interface StoredSession {
+  name: string
+  cells: number
+  bytes: number
+  modified: number
+}
+
+type SessionParams = { session: string }
+
+export interface Methods {
+  run: { params: RunParams; result: CellResult }
+  cancel: { params: SessionParams; result: { cancelled: boolean } }
+  fork: { params: SessionParams & { to: string; label?: string }; result: object }
+  close: { params: SessionParams; result: object }
+  delete: { params: SessionParams; result: { deleted: boolean } }
+  sessions: { params: object; result: { sessions: StoredSession[] } }
+}
+
+export type Method = keyof Methods
+export type Params<M extends Method> = Methods[M]['params']
+export type Result<M extends Method> = Methods[M]['result']
