@@ -1,0 +1,198 @@
+// What the model is shown for its cells, tool calls and near misses.
+import assert from 'node:assert/strict'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { after, before, describe, test } from 'node:test'
+import { API_KEY, Home } from './rig/home.ts'
+import { Web } from './rig/web.ts'
+
+const home = await Home.create('web')
+const web = new Web(home)
+
+before(async () => {
+  writeFileSync(join(home.project, 'note.txt'), 'first line\n')
+  await home.addPlugin()
+  await web.start()
+})
+after(async () => {
+  await web.stop()
+  home.remove()
+})
+
+describe('cells', () => {
+  test('the server starts with the first cell, not before', async () => {
+    const session = await web.newSession()
+    await session.play()
+    assert.equal(web.serverPid, undefined)
+    assert.deepEqual(await session.play('1 + 1'), ['2'])
+    assert.notEqual(web.serverPid, undefined)
+  })
+
+  test('logs, JSON and other values are all shown', async () => {
+    const session = await web.newSession()
+    const shown = await session.play(
+      'enum Side { Left, Right }',
+      "console.log('side', Side.Right, '中文'); ({ a: [1] })",
+      "new Map([['a', 1n]])",
+      'null',
+      '-0',
+    )
+    assert.deepEqual(shown, [
+      '(run_code completed with no output)',
+      'side 1 中文\n{\n  "a": [\n    1\n  ]\n}',
+      "Map(1) { 'a' => 1n }",
+      'null',
+      '-0',
+    ])
+  })
+
+  test('a failed cell shows its diagnostic and output, and keeps its finished work', async () => {
+    const session = await web.newSession()
+    const [thrown = '', unparsed = '', kept] = await session.play(
+      "const kept = 5\nconsole.log('before')\nthrow new RangeError('too far')",
+      'const = 1',
+      'kept',
+    )
+    assert.match(thrown, /^Error: code run failed \(exception\): .*too far.*:3:.*Captured output:\nbefore$/s)
+    assert.match(unparsed, /^Error: code run failed \(exception\): .*:1:7/s)
+    assert.equal(kept, '5')
+  })
+
+  test('each session has its own REPL, in its own folder', async () => {
+    const elsewhere = join(home.root, 'elsewhere')
+    mkdirSync(elsewhere)
+    const [first, second] = [await web.newSession(), await web.newSession(elsewhere)]
+    assert.deepEqual(await first.play('const mine = 1; process.cwd()'), [home.project])
+    assert.deepEqual(await second.play('typeof mine', 'process.cwd()'), ['undefined', elsewhere])
+  })
+
+  test("the model's API key is not in the environment", async () => {
+    const session = await web.newSession()
+    const [env = ''] = await session.play('JSON.stringify(process.env)')
+    assert.equal(JSON.parse(env).DEEPSEEK_BASE_URL, home.model.url)
+    assert.ok(!env.includes(API_KEY))
+  })
+})
+
+describe('tools', () => {
+  test('a function from an earlier turn calls the tools of the current cell', async () => {
+    const session = await web.newSession()
+    await session.play(
+      "const firstLine = async () => (await tools.read({ file_path: 'note.txt' })).lines[0].text",
+    )
+    const shown = await session.play('(await Promise.all([firstLine(), firstLine()])).join()')
+    assert.deepEqual(shown, ['first line,first line'])
+  })
+
+  test('a failed tool throws ToolCallError', async () => {
+    const session = await web.newSession()
+    const [shown = ''] = await session.play(`
+      await tools.read({ file_path: 'absent.txt' }).catch(
+        (error) => [error instanceof ToolCallError, error.toolName, error.message].join(' '))`)
+    assert.match(shown, /^true read .*absent\.txt/)
+  })
+
+  test('sessions that run at once each reach their own tools', async () => {
+    const folders = ['left', 'right'].map((name) => join(home.root, name))
+    const cell = `
+      const seen = new Set()
+      for (let i = 0; i < 3; i++) {
+        seen.add((await tools.bash({ command: 'pwd', description: 'Show the folder' })).stdout.text.trim())
+      }
+      return [...seen].join()`
+    const shown = await Promise.all(
+      folders.map(async (folder) => {
+        mkdirSync(folder)
+        return (await web.newSession(folder)).play(cell)
+      }),
+    )
+    assert.deepEqual(shown.flat(), folders)
+  })
+
+  test('half a surrogate pair in a cell does not break the connection', async () => {
+    const session = await web.newSession()
+    assert.deepEqual(await session.play("'a\ud83db'.length"), ['3'])
+  })
+})
+
+describe('permission modes', () => {
+  test('a change applies to the next cell and keeps the state', async () => {
+    const session = await web.newSession()
+    await session.play(`
+      import { writeFileSync } from 'node:fs'
+      const canWrite = (path) => { try { writeFileSync(path, ''); return true } catch { return false } }`)
+    const probe = "[canWrite('inside.txt'), canWrite('../outside.txt')].join()"
+
+    await session.command('/permission read-only')
+    assert.deepEqual(await session.play(probe), ['false,false'])
+    assert.ok(!existsSync(join(home.project, 'inside.txt')))
+    await session.command('/permission workspace-write')
+    assert.deepEqual(await session.play(probe), ['true,false'])
+    assert.ok(!existsSync(join(home.root, 'outside.txt')))
+    await session.command('/permission danger-full-access')
+    assert.deepEqual(await session.play(probe), ['true,true'])
+  })
+})
+
+describe('call tolerance', () => {
+  test('run_code needs no description, and its record is unchanged', async () => {
+    const session = await web.newSession()
+    const sent = [{ code: 'let n = 1; n' }, { code: '++n', description: ' ' }]
+    const steps = sent.map((args) => ({ name: 'run_code', arguments: args }))
+    const { results, calls } = await session.finish(await session.begin(...steps))
+    assert.deepEqual(results, ['1', '2'])
+    assert.deepEqual(
+      calls.map((call) => JSON.parse(call.arguments)),
+      sent,
+    )
+  })
+
+  test('a host tool called at top level becomes a cell', async () => {
+    const session = await web.newSession()
+    const content = `"quoted" \\ \`\${x}\`\n`
+    const write = { name: 'write', arguments: { file_path: 'made.txt', content } }
+    const { results, calls } = await session.finish(await session.begin(write))
+    assert.equal(JSON.parse(results[0] ?? '').operation, 'create')
+    assert.equal(readFileSync(join(home.project, 'made.txt'), 'utf8'), content)
+    assert.equal(calls[0]?.name, 'run_code')
+    assert.match(JSON.parse(calls[0].arguments).code, /^return await tools\.write\(\{/)
+  })
+
+  test('the permission mode still applies to a repaired call', async () => {
+    const session = await web.newSession()
+    await session.command('/permission read-only')
+    const [shown = ''] = await session.play({
+      name: 'write',
+      arguments: { file_path: 'no.txt', content: '' },
+    })
+    assert.match(shown, /denied under read-only mode/)
+    assert.ok(!existsSync(join(home.project, 'no.txt')))
+  })
+
+  test("an unknown tool or wrong arguments get DSH's own error", async () => {
+    const session = await web.newSession()
+    const [unknown = '', wrong = '', codeless = ''] = await session.play(
+      { name: 'teleport', arguments: {} },
+      { name: 'read', arguments: { file_path: 7 } },
+      { name: 'run_code', arguments: {} },
+    )
+    assert.match(unknown, /unknown tool "teleport"/)
+    assert.match(wrong, /only `run_code` is callable directly/)
+    assert.match(codeless, /missing required property "code"/)
+  })
+
+  test('one surplus brace is dropped, and other malformed JSON runs nothing', async () => {
+    const session = await web.newSession()
+    const shown = await session.play(
+      { name: 'run_code', arguments: '{"code":"let n = 1; n"}}' },
+      { name: 'read', arguments: '{"file_path":"note.txt"}}\n' },
+      { name: 'run_code', arguments: '{"code":"n = 2","description":"Test"}}}' },
+      { name: 'run_code', arguments: '{"code":"n = 3","description":"Te' },
+      'n',
+    )
+    assert.equal(shown[0], '1')
+    assert.match(shown[1] ?? '', /"text": "first line"/)
+    for (const refused of shown.slice(2, 4)) assert.match(refused, /invalid arguments/)
+    assert.equal(shown[4], '1')
+  })
+})

@@ -1,0 +1,192 @@
+// What becomes of an agent's variables through cancels, crashes, restarts, forks and subagents.
+import assert from 'node:assert/strict'
+import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { after, before, describe, test } from 'node:test'
+import { Home } from './rig/home.ts'
+import { type Script, textOf } from './rig/model.ts'
+import { until, Web, type WebSession } from './rig/web.ts'
+
+const home = await Home.create('web')
+const web = new Web(home)
+
+before(async () => {
+  await home.addPlugin()
+  await web.start()
+})
+after(async () => {
+  await web.stop()
+  home.remove()
+})
+
+/** State that only a saved heap can bring back: a closure over a private count. */
+const COUNTER = 'const next = (() => { let count = 0; return () => ++count })(); next()'
+
+async function sessionWithCounter(): Promise<WebSession> {
+  const session = await web.newSession()
+  assert.deepEqual(await session.play(COUNTER), ['1'])
+  return session
+}
+
+/** Starts a turn, and returns once its first cell has run `setup` and reached `stuck`. */
+async function beginStuck(session: WebSession, setup: string, stuck: string, ...later: string[]) {
+  const flag = join(home.project, randomUUID())
+  const cell = `${setup}; require('node:fs').writeFileSync(${JSON.stringify(flag)}, ''); ${stuck}`
+  const script = await session.begin(cell, ...later)
+  await until('the cell is running', () => existsSync(flag))
+  return script
+}
+
+describe('cancel', () => {
+  test('ends an endless loop and rolls it back, while other sessions go on', async () => {
+    const [session, bystander] = [await sessionWithCounter(), await sessionWithCounter()]
+    const pid = web.serverPid
+    await beginStuck(session, 'next()', 'for (;;) {}')
+    assert.deepEqual(await bystander.play('next()'), ['2'])
+    await session.cancel()
+
+    const { results, requests } = await session.finish(await session.begin('next()'))
+    assert.deepEqual(results, ['2'])
+    const cancelled = requests[0]?.messages.filter(({ role }) => role === 'tool').map(textOf)[1]
+    assert.match(cancelled ?? '', /code run failed \(abort\)/)
+    assert.equal(web.serverPid, pid)
+  })
+
+  test('ends a cell that waits for a tool, and keeps its finished work', async () => {
+    const session = await sessionWithCounter()
+    const wait = "await tools.bash({ command: 'touch waiting; sleep 600', description: 'Wait' })"
+    await session.begin(`next(); ${wait}`)
+    await until('the tool is running', () => existsSync(join(home.project, 'waiting')))
+    await session.cancel()
+    assert.deepEqual(await session.play('next()'), ['3'])
+  })
+})
+
+describe('restarts', () => {
+  test('when the server is killed the cell fails clearly, and the next has the earlier state', async () => {
+    const session = await sessionWithCounter()
+    const script = await beginStuck(session, 'next()', 'for (;;) {}', 'next()')
+    const pid = web.serverPid
+    assert.ok(pid)
+    process.kill(pid, 'SIGKILL')
+
+    const [lost = '', recovered] = (await session.finish(script)).results
+    assert.match(lost, /\(worker-exit\): cellar serve was killed by SIGKILL\nThe cell gave no result/)
+    assert.equal(recovered, '2')
+  })
+
+  test('resumed sessions and forks have their variables after DSH restarts', async () => {
+    const session = await sessionWithCounter()
+    const [used, unused] = [await session.fork(), await session.fork()]
+    assert.deepEqual(await used.play('next()', 'next()'), ['2', '3'])
+    const pid = web.serverPid
+    assert.ok(pid)
+
+    await web.stop()
+    assert.throws(() => process.kill(pid, 0), { code: 'ESRCH' })
+    await web.start()
+
+    assert.deepEqual(await session.play('next()'), ['2'])
+    assert.deepEqual(await used.play('next()'), ['4'])
+    assert.deepEqual(await unused.play('next()'), ['2'])
+  })
+})
+
+describe('forks', () => {
+  test('a fork has the state of the turn where it was cut, and goes its own way', async () => {
+    const parent = await sessionWithCounter()
+    await parent.play('const later = next()')
+    const child = await parent.fork(1)
+    assert.deepEqual(await child.play('typeof later', 'next()'), ['undefined', '2'])
+    assert.deepEqual(await parent.play('next()'), ['3'])
+  })
+
+  test('calls that failed or never ran do not hide the state before them', async () => {
+    const parent = await sessionWithCounter()
+    await parent.play("next(); throw new Error('kept')", 'const =', { name: 'run_code', arguments: {} })
+    await parent.play('next()')
+    assert.deepEqual(await (await parent.fork(2)).play('next()'), ['3'])
+  })
+
+  test('a fork of a fork can be cut in the history that both inherited', async () => {
+    const parent = await sessionWithCounter()
+    await parent.play('next()')
+    const child = await parent.fork()
+    assert.deepEqual(await child.play('next()'), ['3'])
+    assert.deepEqual(await (await child.fork(1)).play('next()'), ['2'])
+    assert.deepEqual(await (await child.fork(2)).play('next()'), ['3'])
+  })
+})
+
+describe('subagents', () => {
+  const delegate = (tool: string, { marker }: Script, background: boolean) =>
+    `await tools.${tool}({ description: 'Help', prompt: '${marker}', run_in_background: ${background} })`
+
+  test('a one-shot subagent has its own REPL, which is deleted when it ends', async () => {
+    const parent = await sessionWithCounter()
+    const child = home.model.script('typeof next', 'const own = 7', 'own')
+    const [id = '', leaked] = await parent.play(`(${delegate('subagent', child, false)}).runId`, 'typeof own')
+
+    assert.deepEqual(child.results, ['undefined', '(run_code completed with no output)', '7'])
+    assert.equal(leaked, 'undefined')
+    type List = { items: { sessionId: string }[] }
+    const { items } = await web.api<List>('session.list', {})
+    assert.ok(items.some(({ sessionId }) => sessionId === id))
+    await until("the subagent's REPL is deleted", async () => !(await home.storedRepls()).includes(id))
+    assert.ok((await home.storedRepls()).includes(parent.id))
+  })
+
+  test('a continuable subagent still has its variables when it is woken', async () => {
+    const parent = await web.newSession()
+    const [first, second] = [home.model.script(COUNTER), home.model.script('next()')]
+    await parent.play(`const { subagentId } = ${delegate('subagent', first, true)}`)
+    await until('the subagent has finished', () => first.finished)
+    await parent.play(`await tools.send_message({ subagent_id: subagentId, message: '${second.marker}' })`)
+    await until('the subagent has answered', () => second.finished)
+    assert.deepEqual(second.results, ['2'])
+  })
+
+  test("a forked subagent starts from its parent's last turn, while the parent's cell waits", async () => {
+    const parent = await sessionWithCounter()
+    const child = home.model.script('next()')
+    const shown = await parent.play(`next(); next(); ${delegate('subagent_fork', child, false)}; next()`)
+    assert.deepEqual(child.results, ['2'])
+    assert.deepEqual(shown, ['4'])
+  })
+
+  test('a tool can end the turn from a cell that has no description', async () => {
+    const parent = await web.newSession()
+    const answer = { name: 'run_code', arguments: { code: 'await tools.structured_output({ n: 6 * 7 })' } }
+    const child = home.model.script(answer, "'the turn went on'")
+    const schema = { type: 'object', properties: { n: { type: 'number' } }, required: ['n'] }
+    const workflow = {
+      meta: { name: 'ask', description: 'Ask for a number' },
+      script: `return await agent('${child.marker}', { schema: ${JSON.stringify(schema)} })`,
+    }
+    assert.deepEqual(await parent.play(`(await tools.workflow(${JSON.stringify(workflow)})).result.n`), [
+      '42',
+    ])
+    assert.equal(child.requests.length, 1)
+  })
+})
+
+describe('removing the plugin', () => {
+  test('leaves sessions resumable, and a fork of a session that ran without it is told so', async () => {
+    const session = await sessionWithCounter()
+    await web.stop()
+    await home.removePlugin()
+    await web.start()
+    assert.deepEqual(await session.play('return typeof next'), ['undefined'])
+    const stock = await web.newSession()
+    await stock.play('return 1')
+
+    await web.stop()
+    await home.addPlugin()
+    await web.start()
+    assert.deepEqual(await session.play('next()'), ['2'])
+    const [first = '', second] = await (await stock.fork()).play('1', '2')
+    assert.match(first, /^note: variables from before this session was forked are gone \(.*\)\n1$/)
+    assert.equal(second, '2')
+  })
+})

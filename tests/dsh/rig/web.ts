@@ -1,0 +1,129 @@
+// DSH's web server, driven through the API that its browser client uses.
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { DSH, type Home } from './home.ts'
+import type { Script, Step } from './model.ts'
+
+const GIVE_UP_MS = 60_000
+
+export async function until(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
+  const deadline = Date.now() + GIVE_UP_MS
+  while (!(await holds())) {
+    if (Date.now() > deadline) throw new Error(`gave up waiting until ${what}`)
+    await sleep(20)
+  }
+}
+
+export class Web {
+  readonly home: Home
+  #process: ChildProcess | undefined
+  #url = ''
+
+  constructor(home: Home) {
+    this.home = home
+    writeFileSync(join(home.path, 'settings.yaml'), 'agent-presets:\n  default: code\n')
+  }
+
+  async start(): Promise<void> {
+    const args = [DSH, 'web', '--no-open', '--host', '127.0.0.1', '--port', '0']
+    const { root: cwd, env } = this.home
+    const child = spawn(process.execPath, args, { cwd, env, stdio: ['ignore', 'pipe', 'inherit'] })
+    this.#process = child
+    for await (const line of createInterface(child.stdout)) {
+      this.#url = /http:\/\/127\.0\.0\.1:\d+/.exec(line)?.[0] ?? ''
+      if (this.#url) return void child.stdout.resume()
+    }
+    throw new Error('dsh web ended before it printed its address')
+  }
+
+  async stop(): Promise<void> {
+    const child = this.#process
+    if (child?.kill('SIGTERM')) await once(child, 'exit')
+  }
+
+  /** The process id of the `cellar serve` that this DSH started. */
+  get serverPid(): number | undefined {
+    const table = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' })
+    const row = new RegExp(`^ *(\\d+) +${this.#process?.pid} .*cellar serve$`, 'm').exec(table)
+    return row ? Number(row[1]) : undefined
+  }
+
+  async newSession(cwd = this.home.project): Promise<WebSession> {
+    const { sessionId } = await this.api<{ sessionId: string }>('session.create', { cwd })
+    return new WebSession(this, sessionId)
+  }
+
+  async api<T>(method: string, payload: object): Promise<T> {
+    const response = await fetch(`${this.#url}/api/${method}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload }),
+    })
+    const { result } = (await response.json()) as { result: { ok: boolean; value: T; error?: object } }
+    if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result.error)}`)
+    return result.value
+  }
+}
+
+export class WebSession {
+  readonly id: string
+  readonly #web: Web
+
+  constructor(web: Web, id: string) {
+    this.#web = web
+    this.id = id
+  }
+
+  /** Plays one turn, and gives the tool results that the model was shown. */
+  async play(...steps: Step[]): Promise<string[]> {
+    return (await this.finish(await this.begin(...steps))).results
+  }
+
+  async begin(...steps: Step[]): Promise<Script> {
+    const script = this.#web.home.model.script(...steps)
+    await this.#call('session.prompt', { mode: 'queue', content: [{ type: 'text', text: script.marker }] })
+    return script
+  }
+
+  async finish(script: Script): Promise<Script> {
+    await until('the model has seen every result', () => script.finished)
+    await this.#idle()
+    return script
+  }
+
+  async cancel(): Promise<void> {
+    await this.#call('session.cancel')
+    await this.#idle()
+  }
+
+  async command(line: string): Promise<void> {
+    await this.#web.api('commands/execute', { args: { agentId: this.id, line, images: [] } })
+  }
+
+  /** Forks after the given turn, counted from 1, or else after the last. */
+  async fork(turn?: number): Promise<WebSession> {
+    type History = { events: { event: { type: string; seq: number } }[] }
+    const { events } = await this.#call<History>('session.history')
+    const ends = events.filter(({ event }) => event.type === 'turn/end')
+    const atSeq = turn && ends[turn - 1]?.event.seq
+    const { sessionId } = await this.#call<{ sessionId: string }>('session.fork', { atSeq })
+    return new WebSession(this.#web, sessionId)
+  }
+
+  #idle(): Promise<void> {
+    return until('the turn has ended', async () => {
+      type List = { items: { sessionId: string; running: boolean }[] }
+      const { items } = await this.#web.api<List>('session.list', {})
+      return items.some(({ sessionId, running }) => sessionId === this.id && !running)
+    })
+  }
+
+  #call<T>(method: string, payload: object = {}): Promise<T> {
+    return this.#web.api(method, { sessionId: this.id, ...payload })
+  }
+}
