@@ -1,7 +1,63 @@
-// Runs once, when the base image is built. Nothing here may touch the host.
+// Runs once, when the base image of all sessions is built. Nothing that it loads may touch the
+// host, and all of it costs collection time in every session.
 
-import { format, write } from 'cellar:native'
+import { queueMicrotask as enqueue } from 'cellar:native'
+import { Buffer } from './buffer/buffer'
+import { defineHidden, defineLazy } from './define'
+import { validateFunction } from './validate'
 
-const printTo = (channel: 'stdout' | 'stderr') => (...args: unknown[]) => write(channel, `${format(undefined, args)}\n`)
+import console = require('../console')
+import process = require('../process')
+import timers = require('../timers')
 
-Object.assign(globalThis, { global: globalThis, console: { log: printTo('stdout'), error: printTo('stderr') } })
+require('../events')
+require('../fs')
+
+const { setTimeout, clearTimeout, setInterval, clearInterval, setImmediate, clearImmediate } = timers
+
+Object.assign(globalThis, {
+  global: globalThis,
+  setTimeout,
+  clearTimeout,
+  setInterval,
+  clearInterval,
+  setImmediate,
+  clearImmediate,
+  queueMicrotask(callback: unknown) {
+    validateFunction(callback, 'callback')
+    enqueue(callback)
+  },
+})
+for (const [name, value] of Object.entries({ console, process, Buffer }))
+  defineHidden(globalThis, name, value)
+
+const lazyGlobals: [load: () => Record<string, unknown>, names: string][] = [
+  [() => require('./web/abort'), 'AbortController AbortSignal'],
+  [() => require('./web/base64'), 'atob btoa'],
+  [() => require('./web/blob'), 'Blob File'],
+  [() => require('./web/crypto'), 'crypto Crypto'],
+  [() => require('./web/dom-exception'), 'DOMException'],
+  [() => require('./web/encoding'), 'TextEncoder TextDecoder'],
+  [() => require('./web/event'), 'Event CustomEvent'],
+  [() => require('./web/event-target'), 'EventTarget'],
+  [
+    () => require('./web/performance'),
+    'performance Performance PerformanceEntry PerformanceMark PerformanceMeasure',
+  ],
+  [() => require('./web/search-params'), 'URLSearchParams'],
+  [() => require('./web/url'), 'URL'],
+  [
+    () => require('../stream/web'),
+    'ReadableStream ReadableStreamDefaultReader ReadableStreamBYOBReader ReadableStreamBYOBRequest ' +
+      'ReadableStreamDefaultController ReadableByteStreamController WritableStream WritableStreamDefaultWriter ' +
+      'WritableStreamDefaultController TransformStream TransformStreamDefaultController ' +
+      'ByteLengthQueuingStrategy CountQueuingStrategy TextEncoderStream TextDecoderStream',
+  ],
+]
+
+for (const [load, names] of lazyGlobals) {
+  for (const name of names.split(' ')) {
+    const isClass = name[0] !== name[0].toLowerCase()
+    defineLazy(globalThis, name, () => load()[name], !isClass)
+  }
+}

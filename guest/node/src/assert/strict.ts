@@ -1,0 +1,3 @@
+import assert = require('../assert')
+
+export = assert.strict

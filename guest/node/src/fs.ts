@@ -1,0 +1,112 @@
+import { defineHidden, defineLazy, named, promisifyCustom, resultNames } from './internal/define'
+import { constants } from './internal/fs/constants'
+import * as contents from './internal/fs/contents'
+import * as entries from './internal/fs/entries'
+import { makeTemporaryFolder, readdirSync } from './internal/fs/folders'
+import { callbackForm, callbackFormOfPromise, later } from './internal/fs/later'
+import { globSync, loadCopy, pathOperations } from './internal/fs/operations'
+import { Dirent, Stats } from './internal/fs/stats'
+import { onNextTurn } from './internal/timers'
+import { validateFunction } from './internal/validate'
+
+import promises = require('./fs/promises')
+
+const loadStreams = () => require('./internal/fs/streams') as typeof import('./internal/fs/streams')
+
+const fs: Record<string, unknown> = {}
+
+for (const [name, operation] of Object.entries({
+  ...pathOperations,
+  fchmod: entries.fchmodSync,
+  fdatasync: contents.fdatasyncSync,
+  fstat: entries.fstatSync,
+  fsync: contents.fsyncSync,
+  ftruncate: contents.ftruncateSync,
+  futimes: entries.futimesSync,
+  glob: globSync,
+  open: contents.openSync,
+  readdir: readdirSync,
+  realpath: entries.realpathSync,
+})) {
+  fs[name] = callbackForm(name, operation)
+  fs[`${name}Sync`] = operation
+}
+
+Object.assign(fs.realpath as object, { native: callbackForm('native', entries.nativeRealpath) })
+Object.assign(fs.realpathSync as object, { native: entries.nativeRealpath })
+
+for (const [name, operation, optionsIndex] of [
+  ['readFile', contents.readFileSync, 1],
+  ['writeFile', contents.writeFileSync, 2],
+  ['appendFile', contents.appendFileSync, 2],
+] as const) {
+  fs[name] = callbackForm(name, (...args: [unknown, unknown, unknown]) => {
+    contents.checkSignal(args[optionsIndex])
+    return operation(...args)
+  })
+  fs[`${name}Sync`] = operation
+}
+
+// These call back with a count and the caller's buffer.
+for (const [name, operation, names] of [
+  ['read', contents.readSync, ['bytesRead', 'buffer']],
+  ['readv', contents.readvSync, ['bytesRead', 'buffers']],
+  ['write', contents.writeSync, ['bytesWritten', 'buffer']],
+  ['writev', contents.writevSync, ['bytesWritten', 'buffers']],
+] as const) {
+  const withData = (fd: unknown, data: unknown, ...rest: unknown[]) => [operation(fd, data, ...rest), data]
+  const form = callbackForm(
+    name,
+    name === 'read' ? contents.readInto : withData,
+    (results: unknown[]) => results,
+  )
+  defineHidden(form, resultNames, names)
+  fs[name] = form
+  fs[`${name}Sync`] = operation
+}
+
+const closeWithCallback = callbackForm('close', contents.closeSync)
+
+function throwIfFailed(error: unknown): void {
+  if (error) throw error
+}
+
+function exists(path: unknown, callback: unknown): void {
+  validateFunction(callback, 'cb')
+  const found = entries.existsSync(path)
+  onNextTurn(() => callback(found))
+}
+defineHidden(
+  exists,
+  promisifyCustom,
+  named('exists', (path: unknown) => later(() => entries.existsSync(path))),
+)
+
+Object.assign(fs, {
+  close: (fd: unknown, callback: unknown = throwIfFailed) => closeWithCallback(fd, callback),
+  closeSync: contents.closeSync,
+  cp: callbackFormOfPromise('cp', (from: unknown, to: unknown, options: unknown) =>
+    loadCopy().cp(from, to, options),
+  ),
+  cpSync: (from: unknown, to: unknown, options?: unknown) => loadCopy().cpSync(from, to, options),
+  createReadStream: (path: unknown, options?: unknown) => loadStreams().ReadStream(path, options),
+  createWriteStream: (path: unknown, options?: unknown) => loadStreams().WriteStream(path, options),
+  exists,
+  existsSync: entries.existsSync,
+
+  mkdtempDisposableSync(prefix: unknown, options?: unknown) {
+    const folder = makeTemporaryFolder(prefix, options)
+    return { ...folder, [Symbol.dispose]: folder.remove }
+  },
+
+  Dirent,
+  Stats,
+  constants,
+  promises,
+})
+
+defineLazy(fs, 'Dir', () => require('./internal/fs/dir').Dir)
+defineLazy(fs, 'ReadStream', () => loadStreams().ReadStream)
+defineLazy(fs, 'WriteStream', () => loadStreams().WriteStream)
+
+export = fs

@@ -1,0 +1,219 @@
+// Blocking calls on what is in a file.
+
+import * as native from 'cellar:native'
+import { Buffer } from '../buffer/buffer'
+import { FastBuffer, fromText, viewBytes } from '../buffer/bytes'
+import { invalidType, invalidValue, outOfRange, throwIfAborted, unsupported } from '../errors'
+import { stderr, stdout } from '../process/stdio'
+import { validateBoolean, validateInteger } from '../validate'
+import { type Options, textEncoding, toModeBits, toOptions, toPath } from './arguments'
+import { constants } from './constants'
+import { adopt, closeDescriptor, openHandle, withFile } from './descriptors'
+import { attempt, codeOf, fileError } from './errors'
+
+const viewTypes = 'an instance of Buffer, TypedArray, or DataView'
+
+interface Span {
+  offset?: unknown
+  length?: unknown
+  position?: unknown
+}
+
+export function openSync(path: unknown, flags?: unknown, mode?: unknown): number {
+  return adopt(openHandle(path, flags, mode))
+}
+
+export function closeSync(fd: unknown): void {
+  closeDescriptor(fd)
+}
+
+function readBytes(fd: unknown, into: Uint8Array, position: number | undefined): number {
+  return fd === 0 ? 0 : withFile(fd, 'read', (handle) => native.read(handle, into, position))
+}
+
+function writeData(fd: unknown, data: ArrayBufferView | string, position: unknown): number {
+  if (fd === 1 || fd === 2) {
+    ;(fd === 1 ? stdout : stderr).write(data)
+    return Buffer.byteLength(data as string)
+  }
+  const at = Number.isSafeInteger(position) && (position as number) >= 0 ? (position as number) : undefined
+  return withFile(fd, 'write', (handle) => native.writeTo(handle, data, at))
+}
+
+function toReadPosition(position: unknown): number | undefined {
+  if (position === undefined || position === null) return undefined
+  if (typeof position !== 'number' && typeof position !== 'bigint') {
+    throw invalidType('position', 'of type bigint or integer', position)
+  }
+  const at = Number(position)
+  validateInteger(at, 'position', -1)
+  return at < 0 ? undefined : at
+}
+
+/** The part of `buffer` to use, and where in the file. Takes three arguments or one object. */
+function locate(
+  buffer: ArrayBufferView,
+  first: unknown,
+  second: unknown,
+  third: unknown,
+): [Uint8Array, unknown] {
+  const span: Span =
+    typeof first === 'object' && first !== null ? first : { offset: first, length: second, position: third }
+  const offset = span.offset ?? 0
+  validateInteger(offset, 'offset', 0)
+  if (offset > buffer.byteLength) throw outOfRange('offset', `<= ${buffer.byteLength}`, offset)
+  const room = buffer.byteLength - offset
+  const length = typeof span.length === 'number' ? Math.trunc(span.length) : room
+  if (length < 0) throw outOfRange('length', '>= 0', length)
+  if (length > 0 && buffer.byteLength === 0)
+    throw invalidValue('buffer', buffer, 'is empty and cannot be written')
+  if (length > room) throw outOfRange('length', `<= ${room}`, length)
+  return [new Uint8Array(buffer.buffer, buffer.byteOffset + offset, length), span.position]
+}
+
+export function readSync(
+  fd: unknown,
+  buffer: unknown,
+  offset?: unknown,
+  length?: unknown,
+  position?: unknown,
+): number {
+  if (!ArrayBuffer.isView(buffer)) throw invalidType('buffer', viewTypes, buffer)
+  const [into, at] = locate(buffer, offset, length, position)
+  return into.length === 0 ? 0 : readBytes(fd, into, toReadPosition(at))
+}
+
+/** The async forms of `read` may leave out the buffer, or give it among the options. */
+export function readInto(fd: unknown, first?: unknown, ...rest: unknown[]): [number, unknown] {
+  if (ArrayBuffer.isView(first) || rest.length > 0) return [readSync(fd, first, ...rest), first]
+  const buffer = (first as { buffer?: unknown } | undefined)?.buffer ?? new FastBuffer(16384)
+  return [readSync(fd, buffer, first), buffer]
+}
+
+function encodeText(text: string, encoding: unknown): Uint8Array | string {
+  return !encoding || encoding === 'utf8' || encoding === 'utf-8' ? text : fromText(text, encoding)
+}
+
+export function writeSync(
+  fd: unknown,
+  data: unknown,
+  offset?: unknown,
+  length?: unknown,
+  position?: unknown,
+): number {
+  // After a string come the position and the encoding.
+  if (typeof data === 'string') return writeData(fd, encodeText(data, length), offset)
+  if (!ArrayBuffer.isView(data)) throw invalidType('buffer', `of type string or ${viewTypes}`, data)
+  return writeData(fd, ...locate(data, offset, length, position))
+}
+
+function toViews(buffers: unknown): Uint8Array[] {
+  if (!Array.isArray(buffers) || !buffers.every(ArrayBuffer.isView)) {
+    throw invalidType('buffers', 'an ArrayBufferView[]', buffers)
+  }
+  return buffers.map(viewBytes)
+}
+
+export function readvSync(fd: unknown, buffers: unknown, position?: unknown): number {
+  const start = typeof position === 'number' && position >= 0 ? position : undefined
+  let total = 0
+  for (const into of toViews(buffers)) {
+    const count = readBytes(fd, into, start === undefined ? start : start + total)
+    total += count
+    if (count < into.length) break
+  }
+  return total
+}
+
+export function writevSync(fd: unknown, buffers: unknown, position?: unknown): number {
+  return writeData(fd, Buffer.concat(toViews(buffers)), position)
+}
+
+function readToEnd(fd: number): Buffer {
+  const chunks = []
+  for (;;) {
+    const chunk = new FastBuffer(65536)
+    const count = readBytes(fd, chunk, undefined)
+    if (count === 0) return Buffer.concat(chunks)
+    chunks.push(chunk.subarray(0, count))
+  }
+}
+
+/** Uses a descriptor as it is, and opens a path for the length of the call. */
+function withDescriptor<T>(file: unknown, flag: unknown, mode: unknown, use: (fd: number) => T): T {
+  if (typeof file === 'number' && Number.isInteger(file)) return use(file)
+  const fd = openSync(file, flag, mode)
+  try {
+    return use(fd)
+  } finally {
+    closeDescriptor(fd)
+  }
+}
+
+export function readFileSync(file: unknown, givenOptions?: unknown): string | Buffer {
+  const options = toOptions(givenOptions)
+  const encoding = textEncoding(options)
+  if (typeof file === 'number' || (options.flag !== undefined && options.flag !== 'r')) {
+    const bytes = withDescriptor(file, options.flag, undefined, readToEnd)
+    return encoding ? native.decode(bytes, encoding) : bytes
+  }
+  const path = toPath(file)
+  try {
+    return encoding ? native.readText(path, encoding) : new FastBuffer(native.readFile(path))
+  } catch (error) {
+    throw codeOf(error) === 'EISDIR' ? fileError(error, 'read') : fileError(error, 'open', path)
+  }
+}
+
+export function toData(data: unknown, { encoding }: Options): ArrayBufferView | string {
+  if (typeof data === 'string') return encodeText(data, encoding)
+  if (ArrayBuffer.isView(data)) return data
+  throw invalidType('data', `of type string or ${viewTypes}`, data)
+}
+
+function store(file: unknown, data: unknown, options: Options, defaultFlag: string): void {
+  const { flush = false } = options
+  validateBoolean(flush, 'options.flush')
+  const contents = toData(data, options)
+  withDescriptor(file, options.flag || defaultFlag, options.mode, (fd) => {
+    writeData(fd, contents, undefined)
+    if (flush) fsyncSync(fd)
+  })
+}
+
+export function writeFileSync(file: unknown, data: unknown, options?: unknown): void {
+  store(file, data, toOptions(options), 'w')
+}
+
+export function appendFileSync(file: unknown, data: unknown, options?: unknown): void {
+  store(file, data, toOptions(options), 'a')
+}
+
+/** Only the async forms of `readFile` and `writeFile` heed a signal. */
+export function checkSignal(options: unknown): void {
+  if (typeof options === 'object') throwIfAborted(toOptions(options).signal)
+}
+
+export function ftruncateSync(fd: unknown, length: unknown = 0): void {
+  validateInteger(length, 'len')
+  withFile(fd, 'ftruncate', (handle) => native.setLength(handle, Math.max(length, 0)))
+}
+
+export function truncateSync(path: unknown, length?: unknown): void {
+  withDescriptor(toPath(path), 'r+', undefined, (fd) => ftruncateSync(fd, length))
+}
+
+export function fsyncSync(fd: unknown): void {
+  withFile(fd, 'fsync', native.sync)
+}
+
+export function fdatasyncSync(fd: unknown): void {
+  withFile(fd, 'fdatasync', native.sync)
+}
+
+export function copyFileSync(source: unknown, destination: unknown, mode?: unknown): void {
+  const [from, to] = [toPath(source, 'src'), toPath(destination, 'dest')]
+  const flags = toModeBits(mode)
+  if (flags & constants.COPYFILE_FICLONE_FORCE) throw unsupported('COPYFILE_FICLONE_FORCE')
+  attempt(() => native.copy(from, to, (flags & constants.COPYFILE_EXCL) !== 0), 'copyfile', from, to)
+}

@@ -1,0 +1,143 @@
+// Blocking calls on a file's name and attributes.
+
+import * as native from 'cellar:native'
+import { invalidValue } from '../errors'
+import { hostPath } from '../path/flavours'
+import { encodeName, toMode, toModeBits, toOptions, toPath, toTime } from './arguments'
+import { withFile } from './descriptors'
+import { attempt, codeOf, fileError } from './errors'
+import { makeStats } from './stats'
+
+interface StatOptions {
+  bigint?: boolean
+  throwIfNoEntry?: boolean
+}
+
+function inspectPath(given: unknown, followLink: boolean, options: StatOptions | undefined) {
+  const path = toPath(given)
+  try {
+    return makeStats(native.stat(path, followLink), options)
+  } catch (error) {
+    const code = codeOf(error)
+    if (options?.throwIfNoEntry === false && (code === 'ENOENT' || code === 'ENOTDIR')) return undefined
+    throw fileError(error, followLink ? 'stat' : 'lstat', path)
+  }
+}
+
+export function statSync(path: unknown, options?: StatOptions) {
+  return inspectPath(path, true, options)
+}
+
+export function lstatSync(path: unknown, options?: StatOptions) {
+  return inspectPath(path, false, options)
+}
+
+export function fstatSync(fd: unknown, options?: StatOptions) {
+  return makeStats(
+    withFile(fd, 'fstat', (handle) => native.stat(handle, true)),
+    options,
+  )
+}
+
+/** `undefined` when there is nothing that can be looked at. */
+export function probe(path: string, followLink: boolean): native.Metadata | undefined {
+  try {
+    return native.stat(path, followLink)
+  } catch {
+    return undefined
+  }
+}
+
+export function existsSync(path: unknown): boolean {
+  try {
+    native.access(toPath(path), 0)
+    return true
+  } catch {
+    return false
+  }
+}
+
+export function accessSync(given: unknown, mode?: unknown): void {
+  const path = toPath(given)
+  attempt(() => native.access(path, toModeBits(mode)), 'access', path)
+}
+
+export function chmodSync(given: unknown, mode: unknown): void {
+  const path = toPath(given)
+  attempt(() => native.setMode(path, toMode(mode)), 'chmod', path)
+}
+
+export function fchmodSync(fd: unknown, mode: unknown): void {
+  const bits = toMode(mode)
+  withFile(fd, 'fchmod', (handle) => native.setMode(handle, bits))
+}
+
+export function utimesSync(given: unknown, accessed: unknown, modified: unknown): void {
+  const path = toPath(given)
+  attempt(() => native.setTimes(path, true, toTime(accessed), toTime(modified)), 'utime', path)
+}
+
+export function lutimesSync(given: unknown, accessed: unknown, modified: unknown): void {
+  const path = toPath(given)
+  attempt(() => native.setTimes(path, false, toTime(accessed), toTime(modified)), 'lutime', path)
+}
+
+export function futimesSync(fd: unknown, accessed: unknown, modified: unknown): void {
+  withFile(fd, 'futime', (handle) => native.setTimes(handle, true, toTime(accessed), toTime(modified)))
+}
+
+export function unlinkSync(given: unknown): void {
+  const path = toPath(given)
+  attempt(() => native.unlink(path), 'unlink', path)
+}
+
+export function renameSync(oldPath: unknown, newPath: unknown): void {
+  const [from, to] = [toPath(oldPath, 'oldPath'), toPath(newPath, 'newPath')]
+  attempt(() => native.rename(from, to), 'rename', from, to)
+}
+
+export function linkSync(existingPath: unknown, newPath: unknown): void {
+  const [from, to] = [toPath(existingPath, 'existingPath'), toPath(newPath, 'newPath')]
+  attempt(() => native.hardLink(from, to), 'link', from, to)
+}
+
+export function symlinkSync(target: unknown, given: unknown, type?: unknown): void {
+  if (![undefined, null, 'dir', 'file', 'junction'].includes(type as string)) {
+    throw invalidValue('type', type, "must be one of: 'dir', 'file', 'junction', null, undefined")
+  }
+  const [contents, path] = [toPath(target, 'target'), toPath(given)]
+  attempt(() => native.symlink(contents, path), 'symlink', contents, path)
+}
+
+export function readlinkSync(given: unknown, options?: unknown): string | Buffer {
+  const path = toPath(given)
+  return encodeName(
+    attempt(() => native.readLink(path), 'readlink', path),
+    toOptions(options),
+  )
+}
+
+export function nativeRealpath(given: unknown, options?: unknown): string | Buffer {
+  const path = toPath(given)
+  return encodeName(
+    attempt(() => native.realPath(path), 'realpath', path),
+    toOptions(options),
+  )
+}
+
+/** Node walks the path, and so blames the first part of it that is missing. */
+function blameFirstMissing(path: string): void {
+  const parent = hostPath().dirname(path)
+  if (parent !== path) blameFirstMissing(parent)
+  if (lstatSync(path)?.isSymbolicLink()) statSync(path)
+}
+
+export function realpathSync(given: unknown, options?: unknown): string | Buffer {
+  const path = hostPath().resolve(toPath(given))
+  try {
+    return nativeRealpath(path, options)
+  } catch (error) {
+    blameFirstMissing(path)
+    throw error
+  }
+}

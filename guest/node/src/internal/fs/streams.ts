@@ -1,0 +1,176 @@
+// Not classes, because packages such as graceful-fs extend these with `ReadStream.apply(this)`.
+
+import { nextTick } from 'cellar:native'
+import type * as NodeStream from 'node:stream'
+import { Buffer } from '../buffer/buffer'
+import { FastBuffer } from '../buffer/bytes'
+import { invalidType, outOfRange } from '../errors'
+import { validateInteger } from '../validate'
+import { type Options, toOptions, toPath } from './arguments'
+import { FileHandle } from './file-handle'
+
+import fs = require('../../fs')
+import stream = require('../../stream')
+
+type Done = (error?: Error | null) => void
+type Calls = Record<'open' | 'close' | 'read' | 'write' | 'fsync', (...args: unknown[]) => void>
+
+interface StreamOptions extends Options {
+  fd?: unknown
+  flags?: string
+  start?: number
+  end?: number
+  autoClose?: boolean
+  fs?: Partial<Calls>
+}
+
+const calls = Symbol('kFs')
+const handle = Symbol('kHandle')
+
+interface FileFields {
+  fd: number | null
+  path?: unknown
+  flags: unknown
+  mode: unknown
+  start: number | undefined
+  pos: number | undefined
+  flush?: boolean
+  [calls]: Calls
+  [handle]?: FileHandle
+}
+
+type FileStream = FileFields & NodeStream.Duplex
+type Reader = FileFields & Omit<NodeStream.Readable, 'end'> & { end: number; bytesRead: number }
+type Writer = FileFields & NodeStream.Writable & { bytesWritten: number }
+
+/** Sets the fields that both kinds have, and gives the options for the base class. */
+function prepare(file: FileFields, path: unknown, options: StreamOptions, defaultFlags: string): object {
+  const { fd, start } = options
+  file[calls] = options.fs ? { ...(fs as unknown as Calls), ...options.fs } : (fs as unknown as Calls)
+  if (fd === undefined || fd === null) {
+    const name = toPath(path)
+    Object.assign(file, { fd: null, path: path instanceof Uint8Array ? path : name })
+    file.flags = options.flags ?? defaultFlags
+    file.mode = options.mode ?? 0o666
+  } else if (fd instanceof FileHandle) {
+    file.fd = fd.fd
+    file[handle] = fd
+    fd.once('close', () => (file as FileStream).destroy())
+  } else if (typeof fd === 'number') {
+    file.fd = fd
+  } else {
+    throw invalidType('options.fd', 'of type number or an instance of FileHandle', fd)
+  }
+  if (start !== undefined) validateInteger(start, 'start', 0)
+  file.start = start
+  file.pos = start
+  return { ...options, autoDestroy: options.autoClose ?? true }
+}
+
+const sharedMethods: ThisType<FileStream> & Record<string, unknown> = {
+  _construct(done: Done) {
+    if (this.fd !== null) return done()
+    this[calls].open(this.path, this.flags, this.mode, (error: Error | null, fd: number) => {
+      if (error) return done(error)
+      this.fd = fd
+      done()
+      this.emit('open', fd)
+      this.emit('ready')
+    })
+  },
+
+  _destroy(cause: Error | null, done: Done) {
+    const { fd, [handle]: fileHandle } = this
+    if (fd === null) return done(cause)
+    this.fd = null
+    const close = (flushError?: Error | null) => {
+      const finish: Done = (error) => done(error || flushError || cause)
+      if (fileHandle) fileHandle.close().then(() => finish(), finish)
+      else this[calls].close(fd, finish)
+    }
+    if (this.flush) this[calls].fsync(fd, close)
+    else close()
+  },
+}
+
+function inherit(type: { prototype: object }, base: { prototype: object }, methods: object): void {
+  Object.setPrototypeOf(type, base)
+  Object.setPrototypeOf(type.prototype, base.prototype)
+  Object.assign(type.prototype, sharedMethods, methods)
+  Object.defineProperty(type.prototype, 'pending', {
+    configurable: true,
+    get() {
+      return this.fd === null
+    },
+  })
+}
+
+export function ReadStream(this: unknown, path: unknown, given?: unknown): Reader {
+  const reader: Reader = this instanceof ReadStream ? this : Object.create(ReadStream.prototype)
+  const options = toOptions<StreamOptions>(given)
+  const base = prepare(reader, path, options, 'r')
+  const { start = 0, end = Infinity } = options
+  if (end !== Infinity) validateInteger(end, 'end', 0)
+  if (start > end) throw outOfRange('start', `<= "end" (here: ${end})`, start)
+  reader.end = end
+  reader.bytesRead = 0
+  Reflect.apply(stream.Readable, reader, [{ highWaterMark: 65536, ...base }])
+  return reader
+}
+
+inherit(ReadStream, stream.Readable, {
+  _read(this: Reader, wanted: number) {
+    const size = Math.min(wanted, this.end - (this.pos ?? this.bytesRead) + 1)
+    if (size <= 0) return void this.push(null)
+    const chunk = new FastBuffer(size)
+    this[calls].read(this.fd, chunk, 0, size, this.pos, (error: Error | null, count: number) => {
+      if (error) return this.destroy(error)
+      if (this.pos !== undefined) this.pos += count
+      this.bytesRead += count
+      // A short chunk is copied, so that it does not keep the whole allocation alive.
+      this.push(count === 0 ? null : count === size ? chunk : new FastBuffer(chunk.subarray(0, count)))
+    })
+  },
+
+  close(this: NodeStream.Readable, done?: Done) {
+    if (done) stream.finished(this, done)
+    this.destroy()
+  },
+})
+
+export function WriteStream(this: unknown, path: unknown, given?: unknown): Writer {
+  const writer: Writer = this instanceof WriteStream ? this : Object.create(WriteStream.prototype)
+  const options = toOptions<StreamOptions>(given)
+  const base = prepare(writer, path, options, 'w')
+  writer.flush = options.flush ?? false
+  writer.bytesWritten = 0
+  Reflect.apply(stream.Writable, writer, [{ ...base, decodeStrings: true }])
+  if (options.encoding) writer.setDefaultEncoding(options.encoding as BufferEncoding)
+  return writer
+}
+
+function writeChunk(writer: Writer, chunk: Uint8Array, done: Done): void {
+  writer[calls].write(writer.fd, chunk, 0, chunk.length, writer.pos, (error: Error | null, count: number) => {
+    if (error) return done(error)
+    if (writer.pos !== undefined) writer.pos += count
+    writer.bytesWritten += count
+    if (count < chunk.length) writeChunk(writer, chunk.subarray(count), done)
+    else done()
+  })
+}
+
+inherit(WriteStream, stream.Writable, {
+  _write(this: Writer, chunk: Uint8Array, _encoding: string, done: Done) {
+    writeChunk(this, chunk, done)
+  },
+
+  _writev(this: Writer, writes: { chunk: Uint8Array }[], done: Done) {
+    writeChunk(this, Buffer.concat(writes.map(({ chunk }) => chunk)), done)
+  },
+
+  close(this: Writer, done?: () => void) {
+    if (done && this.closed) return nextTick(done)
+    if (done) this.on('close', done)
+    this.once('finish', () => this.destroy()).end()
+  },
+})

@@ -1,0 +1,65 @@
+// `process.env`. The host's variables are read on each use; the heap holds only a cell's changes.
+
+import { environment, platform, variable } from 'cellar:native'
+import { defineHidden, inspectCustom } from '../define'
+import { typeError } from '../errors'
+
+/** A change with no value is a deletion. */
+const changes = new Map<string, { name: string; value: string | undefined }>()
+
+const keyOf = (name: string) => (platform().os === 'win32' ? name.toUpperCase() : name)
+
+function read(name: string | symbol): string | undefined {
+  if (typeof name === 'symbol') return undefined
+  const change = changes.size > 0 ? changes.get(keyOf(name)) : undefined
+  return change ? change.value : variable(name)
+}
+
+function assign(key: string | symbol, given: unknown): true {
+  const name = `${key as string}`
+  const value = `${given}`
+  if (name !== '' && !name.includes('=')) changes.set(keyOf(name), { name, value })
+  return true
+}
+
+function names(): string[] {
+  const inherited = environment().map(([name]) => name)
+  if (changes.size === 0) return inherited
+  const present = new Map(inherited.map((name) => [keyOf(name), name]))
+  for (const [key, { name, value }] of changes) {
+    if (value === undefined) present.delete(key)
+    else if (!present.has(key)) present.set(key, name)
+  }
+  return [...present.values()]
+}
+
+// `inspect` looks past a proxy at its target.
+const target: Record<string, string | undefined> = {}
+defineHidden(target, inspectCustom, () => ({ ...env }))
+
+export const env: Record<string, string | undefined> = new Proxy(target, {
+  get: (_, name) => read(name) ?? Reflect.get(target, name),
+  set: (_, name, value) => assign(name, value),
+  has: (_, name) => read(name) !== undefined || name in Object.prototype,
+  ownKeys: names,
+  preventExtensions: () => false,
+
+  deleteProperty(_, name) {
+    if (typeof name === 'string') changes.set(keyOf(name), { name, value: undefined })
+    return true
+  },
+
+  getOwnPropertyDescriptor(_, name) {
+    const value = read(name)
+    return value === undefined ? undefined : { value, writable: true, enumerable: true, configurable: true }
+  },
+
+  defineProperty(_, name, { value, writable, enumerable, configurable, get, set }) {
+    if (writable && enumerable && configurable) return assign(name, value)
+    const complaint =
+      get || set
+        ? 'does not accept an accessor(getter/setter) descriptor'
+        : 'only accepts a configurable, writable, and enumerable data descriptor'
+    throw typeError('ERR_INVALID_OBJECT_DEFINE_PROPERTY', `'process.env' ${complaint}`)
+  },
+})

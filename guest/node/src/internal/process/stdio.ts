@@ -1,0 +1,77 @@
+// `process.stdout` and `process.stderr`. They have a writable stream's methods without being one,
+// so that printing does not load the stream library.
+
+import { type Decoder, decodeWith, makeDecoder, nextTick, write } from 'cellar:native'
+import { fromText } from '../buffer/bytes'
+import { requireEncoding } from '../buffer/encodings'
+import { invalidType, typeError } from '../errors'
+
+import EventEmitter = require('../events/emitter')
+
+type Channel = 'stdout' | 'stderr'
+
+class WriteStream extends EventEmitter {
+  readonly fd: number
+  writable = true
+  readonly _isStdio = true
+  #channel: Channel
+  #encoding: string | undefined
+  /** Joins a character whose bytes arrive in two writes. */
+  #decoder: Decoder | undefined
+
+  constructor(channel: Channel, fd: number) {
+    super()
+    this.#channel = channel
+    this.fd = fd
+  }
+
+  write(chunk: unknown, encoding?: unknown, callback?: unknown): boolean {
+    const label = typeof encoding === 'string' ? encoding : this.#encoding
+    write(
+      this.#channel,
+      typeof chunk === 'string' && label === undefined ? chunk : this.#decode(chunk, label),
+    )
+    const done = typeof encoding === 'function' ? encoding : callback
+    if (typeof done === 'function') nextTick(() => done(null))
+    return true
+  }
+
+  #decode(chunk: unknown, label: string | undefined): string {
+    if (chunk === null) throw typeError('ERR_STREAM_NULL_VALUES', 'May not write null values to stream')
+    const bytes = typeof chunk === 'string' ? fromText(chunk, label) : chunk
+    if (!ArrayBuffer.isView(bytes)) {
+      throw invalidType('chunk', 'of type string or an instance of Buffer, TypedArray, or DataView', chunk)
+    }
+    this.#decoder ??= makeDecoder('utf-8', false, true) as Decoder
+    return decodeWith(this.#decoder, bytes, false) as string
+  }
+
+  /** Later cells must still be able to print, so the stream stays open. */
+  end(...args: unknown[]): this {
+    const done = typeof args.at(-1) === 'function' ? (args.pop() as () => void) : undefined
+    if (args[0] !== undefined && args[0] !== null) this.write(args[0], args[1])
+    nextTick(() => {
+      done?.()
+      this.emit('finish')
+      this.emit('close')
+    })
+    return this
+  }
+
+  destroy(): this {
+    nextTick(() => this.emit('close'))
+    return this
+  }
+
+  setDefaultEncoding(encoding: string): this {
+    this.#encoding = requireEncoding(encoding)
+    return this
+  }
+
+  // Every write goes out at once and in order, so there is nothing to hold back.
+  cork(): void {}
+  uncork(): void {}
+}
+
+export const stdout = new WriteStream('stdout', 1)
+export const stderr = new WriteStream('stderr', 2)

@@ -1,0 +1,173 @@
+import { type Handle, keepAlive, release, startTimer, watch } from 'cellar:native'
+import { emitWarning } from './process/warnings'
+import type { Callback } from './validate'
+
+const longestDelay = 2 ** 31 - 1
+
+/** Something that waits on a timer on the user's behalf, and must hear of its loss. */
+export interface Dependant {
+  owner: unknown
+  lost(error: Error): void
+}
+
+/** One host timer, which may be started again. */
+class Alarm {
+  keepsAlive = true
+  loss: Error | undefined
+  handle: Handle | undefined
+
+  constructor(
+    private readonly owner: object,
+    private readonly delay: number,
+    private readonly repeat: boolean,
+    private readonly ring: () => void,
+    private readonly dependant: Dependant | undefined,
+  ) {}
+
+  start(): void {
+    this.stop()
+    this.handle = startTimer(this.delay, this.repeat)
+    if (!this.keepsAlive) keepAlive(this.handle, false)
+    watch(this.handle, {
+      kind: 'timer',
+      owners: this.dependant ? [this.owner, this.dependant.owner] : [this.owner],
+      event: () => {
+        if (!this.repeat) this.stop()
+        this.ring()
+      },
+      lost: (error) => {
+        this.handle = undefined
+        this.loss = error
+        this.dependant?.lost(error)
+      },
+    })
+  }
+
+  stop(): void {
+    if (this.handle !== undefined) release(this.handle)
+    this.handle = undefined
+  }
+
+  keepAlive(keep: boolean): void {
+    this.keepsAlive = keep
+    if (this.handle !== undefined) keepAlive(this.handle, keep)
+  }
+}
+
+function toDelay(given: unknown): number {
+  const delay = given === undefined ? 1 : +(given as number)
+  if (delay > longestDelay) {
+    emitWarning(
+      `${delay} does not fit into a 32-bit signed integer.\nTimeout duration was set to 1.`,
+      'TimeoutOverflowWarning',
+    )
+  }
+  return delay >= 1 && delay <= longestDelay ? Math.trunc(delay) : 1
+}
+
+/** Timers that were turned into numbers, which `clearTimeout` also takes. */
+export const timeoutsById = new Map<string, Timeout>()
+let lastId = 0
+
+export class Timeout {
+  _idleTimeout: number
+  _onTimeout: Callback | null
+  _repeat: number | null
+  #alarm: Alarm
+  #id: number | undefined
+
+  constructor(callback: Callback, delay: unknown, args: unknown[], repeat: boolean, dependant?: Dependant) {
+    this._idleTimeout = toDelay(delay)
+    this._onTimeout = callback
+    this._repeat = repeat ? this._idleTimeout : null
+    const ring = () => {
+      if (!repeat) this.#forgetId()
+      this._onTimeout?.(...args)
+    }
+    this.#alarm = new Alarm(this, this._idleTimeout, repeat, ring, dependant)
+    this.#alarm.start()
+  }
+
+  #forgetId(): void {
+    if (this.#id !== undefined) timeoutsById.delete(`${this.#id}`)
+  }
+
+  get _destroyed(): boolean {
+    return this.#alarm.handle === undefined
+  }
+
+  refresh(): this {
+    if (this._onTimeout === null) return this
+    if (this.#alarm.loss) throw this.#alarm.loss
+    this.#alarm.start()
+    return this
+  }
+
+  ref(): this {
+    this.#alarm.keepAlive(true)
+    return this
+  }
+
+  unref(): this {
+    this.#alarm.keepAlive(false)
+    return this
+  }
+
+  hasRef(): boolean {
+    return this.#alarm.keepsAlive
+  }
+
+  close(): this {
+    this._onTimeout = null
+    this.#alarm.stop()
+    this.#forgetId()
+    return this
+  }
+
+  [Symbol.dispose](): void {
+    this.close()
+  }
+
+  [Symbol.toPrimitive](): number {
+    this.#id ??= ++lastId
+    if (!this._destroyed) timeoutsById.set(`${this.#id}`, this)
+    return this.#id
+  }
+}
+
+export class Immediate {
+  #alarm: Alarm
+
+  constructor(callback: Callback, args: unknown[], dependant?: Dependant) {
+    this.#alarm = new Alarm(this, 0, false, () => callback.apply(this, args), dependant)
+    this.#alarm.start()
+  }
+
+  ref(): this {
+    this.#alarm.keepAlive(true)
+    return this
+  }
+
+  unref(): this {
+    this.#alarm.keepAlive(false)
+    return this
+  }
+
+  hasRef(): boolean {
+    return this.#alarm.keepsAlive && this.#alarm.handle !== undefined
+  }
+
+  [Symbol.dispose](): void {
+    this.#alarm.stop()
+  }
+}
+
+/** Hands over the outcome of work that is already done, so it runs even if the timer is lost. */
+export function onNextTurn(callback: () => void): void {
+  const handle = startTimer(0, false)
+  const event = () => {
+    release(handle)
+    callback()
+  }
+  watch(handle, { kind: 'timer', owners: [], event, lost: callback })
+}

@@ -1,0 +1,43 @@
+// What the classes of the web platform have in common.
+
+import { type InspectOptions, inspect } from 'cellar:native'
+import { defineHidden, exposeMembers, inspectCustom } from '../define'
+
+/** Passed to the constructors that only the library may call. */
+export const internalKey = Symbol('internal')
+
+export const toUsvString = (value: unknown) => `${value}`.toWellFormed()
+
+/** The options for what is one level further in. */
+export const nested = (options: InspectOptions, depth: number | null): InspectOptions => ({
+  ...options,
+  depth: depth === null ? null : depth - 1,
+})
+
+/** Makes `inspect` show some properties of a class whose state is private. */
+export function showFields(prototype: object, read: (instance: never) => object): void {
+  defineHidden(
+    prototype,
+    inspectCustom,
+    function (this: object, depth: number | null, options: InspectOptions) {
+      const { name } = this.constructor
+      if (depth !== null && depth < 0) return `[${name}]`
+      return `${name} ${inspect(read(this as never), { ...options, depth })}`
+    },
+  )
+}
+
+/** `shown` names the properties that `inspect` lists. */
+export function defineInterface(type: { name: string; prototype: object }, shown?: string[]): void {
+  const { name, prototype } = type
+  exposeMembers(prototype)
+  Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true })
+  if (shown) showFields(prototype, (instance) => Object.fromEntries(shown.map((key) => [key, instance[key]])))
+}
+
+export function defineConstants(type: { prototype: object }, constants: Record<string, number>): void {
+  for (const [name, value] of Object.entries(constants)) {
+    for (const target of [type, type.prototype])
+      Object.defineProperty(target, name, { value, enumerable: true })
+  }
+}

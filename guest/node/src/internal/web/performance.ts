@@ -1,0 +1,173 @@
+import { uptime } from 'cellar:native'
+import { illegalConstructor, missingArguments, typeError } from '../errors'
+import { validateNumber, validateObject } from '../validate'
+import { DOMException } from './dom-exception'
+import { EventTarget } from './event-target'
+import { defineInterface, internalKey } from './interface'
+
+interface Entry {
+  name: string
+  entryType: string
+  startTime: number
+  duration: number
+  detail: unknown
+}
+
+interface MeasureOptions {
+  start?: unknown
+  end?: unknown
+  duration?: unknown
+  detail?: unknown
+}
+
+function checkTimestamp(time: unknown, name: string): number {
+  validateNumber(time, name)
+  if (time < 0) throw typeError('ERR_PERFORMANCE_INVALID_TIMESTAMP', `${time} is not a valid timestamp`)
+  return time
+}
+
+export class PerformanceEntry {
+  readonly #entry: Entry
+
+  constructor(key: symbol, entry: Entry) {
+    if (key !== internalKey) throw illegalConstructor()
+    this.#entry = { ...entry, detail: structuredClone(entry.detail ?? null) }
+  }
+
+  get name(): string {
+    return this.#entry.name
+  }
+
+  get entryType(): string {
+    return this.#entry.entryType
+  }
+
+  get startTime(): number {
+    return this.#entry.startTime
+  }
+
+  get duration(): number {
+    return this.#entry.duration
+  }
+
+  get detail(): unknown {
+    return this.#entry.detail
+  }
+
+  toJSON(): Entry {
+    return { ...this.#entry }
+  }
+}
+
+export class PerformanceMark extends PerformanceEntry {
+  constructor(name: unknown, options?: { startTime?: number; detail?: unknown } | null) {
+    if (arguments.length === 0) throw missingArguments('name')
+    if (options !== undefined && options !== null) validateObject(options, 'options')
+    const startTime = checkTimestamp(options?.startTime ?? uptime(), 'startTime')
+    super(internalKey, {
+      name: `${name}`,
+      entryType: 'mark',
+      startTime,
+      duration: 0,
+      detail: options?.detail,
+    })
+  }
+}
+
+export class PerformanceMeasure extends PerformanceEntry {}
+
+export class Performance extends EventTarget {
+  #entries: PerformanceEntry[] = []
+
+  constructor(key?: symbol) {
+    if (key !== internalKey) throw illegalConstructor()
+    super()
+  }
+
+  /** Worked out on each use, so that adding `now()` gives the time of day after a restart too. */
+  get timeOrigin(): number {
+    return Date.now() - uptime()
+  }
+
+  now(): number {
+    return uptime()
+  }
+
+  mark(...args: ConstructorParameters<typeof PerformanceMark>): PerformanceEntry {
+    return this.#add(new PerformanceMark(...args))
+  }
+
+  measure(name: unknown, startOrOptions?: unknown, endMark?: unknown): PerformanceEntry {
+    if (arguments.length === 0) throw missingArguments('name')
+    const isOptions = typeof startOrOptions === 'object' && startOrOptions !== null
+    const options: MeasureOptions = isOptions ? startOrOptions : { start: startOrOptions }
+    const misuse = (message: string) => typeError('ERR_PERFORMANCE_MEASURE_INVALID_OPTIONS', message)
+    if (isOptions && endMark !== undefined && (options.start ?? options.end) !== undefined) {
+      throw misuse('endMark must not be specified')
+    }
+    const [start, end, duration] = [options.start, options.end ?? endMark, options.duration].map((mark) =>
+      this.#timeOf(mark),
+    )
+    if (start !== undefined && end !== undefined && duration !== undefined) {
+      throw misuse('Must not have options.start, options.end, and options.duration specified')
+    }
+    const endTime = end ?? (start === undefined || duration === undefined ? uptime() : start + duration)
+    const startTime = start ?? (end === undefined || duration === undefined ? 0 : end - duration)
+    const entry = { name: `${name}`, entryType: 'measure', startTime, duration: endTime - startTime }
+    return this.#add(new PerformanceMeasure(internalKey, { ...entry, detail: options.detail }))
+  }
+
+  #add(entry: PerformanceEntry): PerformanceEntry {
+    this.#entries.push(entry)
+    return entry
+  }
+
+  #timeOf(mark: unknown): number | undefined {
+    if (mark === undefined) return undefined
+    if (typeof mark === 'number') return checkTimestamp(mark, 'mark')
+    const found = this.#entries.findLast((entry) => entry.entryType === 'mark' && entry.name === `${mark}`)
+    if (found) return found.startTime
+    throw new DOMException(`The "${mark}" performance mark has not been set`, 'SyntaxError')
+  }
+
+  getEntries(): PerformanceEntry[] {
+    return this.#entries.toSorted((a, b) => a.startTime - b.startTime)
+  }
+
+  getEntriesByName(name: unknown, type?: unknown): PerformanceEntry[] {
+    if (arguments.length === 0) throw missingArguments('name')
+    return (type === undefined ? this.getEntries() : this.getEntriesByType(type)).filter(
+      (entry) => entry.name === `${name}`,
+    )
+  }
+
+  getEntriesByType(type: unknown): PerformanceEntry[] {
+    if (arguments.length === 0) throw missingArguments('type')
+    return this.getEntries().filter((entry) => entry.entryType === `${type}`)
+  }
+
+  #clear(type: string, name: unknown): void {
+    this.#entries = this.#entries.filter(
+      (entry) => entry.entryType !== type || (name !== undefined && entry.name !== `${name}`),
+    )
+  }
+
+  clearMarks(name?: unknown): void {
+    this.#clear('mark', name)
+  }
+
+  clearMeasures(name?: unknown): void {
+    this.#clear('measure', name)
+  }
+
+  toJSON(): object {
+    return { timeOrigin: this.timeOrigin }
+  }
+}
+
+defineInterface(PerformanceEntry, ['name', 'entryType', 'startTime', 'duration', 'detail'])
+defineInterface(PerformanceMark)
+defineInterface(PerformanceMeasure)
+defineInterface(Performance, ['timeOrigin'])
+
+export const performance = new Performance(internalKey)

@@ -1,0 +1,3 @@
+import { win32 } from '../internal/path/flavours'
+
+export = win32

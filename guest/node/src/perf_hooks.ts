@@ -1,0 +1,9 @@
+import {
+  Performance,
+  PerformanceEntry,
+  PerformanceMark,
+  PerformanceMeasure,
+  performance,
+} from './internal/web/performance'
+
+export = { Performance, PerformanceEntry, PerformanceMark, PerformanceMeasure, performance }

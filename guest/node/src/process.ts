@@ -1,0 +1,88 @@
+import * as native from 'cellar:native'
+import { defineLazy, named } from './internal/define'
+import { outOfRange, plainError } from './internal/errors'
+import { env } from './internal/process/env'
+import { stderr, stdout } from './internal/process/stdio'
+import { emitWarning, printWarning } from './internal/process/warnings'
+import { validateArray, validateFunction, validateString } from './internal/validate'
+
+import EventEmitter = require('./internal/events/emitter')
+
+/** The release of Node whose behaviour the library follows. */
+const nodeVersion = '24.16.0'
+
+function hrtime(since?: [number, number]): [number, number] {
+  const milliseconds = native.uptime()
+  const seconds = Math.floor(milliseconds / 1000)
+  const nanoseconds = Math.floor((milliseconds - seconds * 1000) * 1e6)
+  if (since === undefined) return [seconds, nanoseconds]
+  validateArray(since, 'time')
+  if (since.length !== 2) throw outOfRange('time', '2', since.length)
+  const borrow = nanoseconds < since[1] ? 1 : 0
+  return [seconds - since[0] - borrow, nanoseconds - since[1] + borrow * 1e9]
+}
+hrtime.bigint = () => BigInt(Math.floor(native.uptime() * 1e6))
+
+function memoryUsage() {
+  const size = native.memorySize()
+  return { rss: size, heapTotal: size, heapUsed: size, external: 0, arrayBuffers: 0 }
+}
+memoryUsage.rss = () => native.memorySize()
+
+function refused(name: string): () => never {
+  return named(name, () => {
+    throw plainError('ERR_PTC_PROCESS_CONTROL', `process.${name}() is not allowed in a cell`)
+  })
+}
+
+const process = Object.assign(new (named('process', class extends EventEmitter {}))(), {
+  title: 'cellar',
+  version: `v${nodeVersion}`,
+  versions: { node: nodeVersion },
+  release: { name: 'node' },
+  argv: ['cellar'],
+  argv0: 'cellar',
+  execArgv: [],
+  exitCode: undefined,
+  env,
+  stdout,
+  stderr,
+  hrtime,
+  memoryUsage,
+  emitWarning,
+  exit: refused('exit'),
+  abort: refused('abort'),
+  kill: refused('kill'),
+  chdir: refused('chdir'),
+  cwd: () => native.workingDirectory(),
+  uptime: () => native.uptime() / 1000,
+
+  nextTick(callback: unknown, ...args: unknown[]) {
+    validateFunction(callback, 'callback')
+    native.nextTick(args.length === 0 ? callback : () => callback(...args))
+  },
+
+  getBuiltinModule(id: unknown): unknown {
+    validateString(id, 'id')
+    const name = id.replace(/^node:/, '')
+    return native.builtinModules().includes(name) ? require(name) : undefined
+  },
+})
+
+// Getters, because a session may wake up on another host.
+Object.defineProperties(process, {
+  platform: { get: () => native.platform().os, enumerable: true, configurable: true },
+  arch: { get: () => native.platform().arch, enumerable: true, configurable: true },
+  pid: { get: () => native.platform().pid, enumerable: true, configurable: true },
+  [Symbol.toStringTag]: { value: 'process', writable: true },
+})
+
+// A session has no input: this is what Node gives when it reads from the null device.
+defineLazy(process, 'stdin', () => {
+  const { Readable } = require('./stream') as typeof import('node:stream')
+  return Object.assign(Readable.from([], { objectMode: false }), { fd: 0 })
+})
+
+process.on('warning', printWarning)
+
+export = process

@@ -1,0 +1,90 @@
+import * as native from 'cellar:native'
+import { defineLazy, inspectCustom } from './internal/define'
+import { once } from './internal/events/waiting'
+import { inspectDefaults, withDefaults } from './internal/inspect-defaults'
+import { callbackify, debuglog, deprecate, inherits, promisify } from './internal/util/functions'
+import { colors, stripVTControlCharacters, styleText } from './internal/util/style'
+import { types } from './internal/util/types'
+import { validateObject, validateSignal } from './internal/validate'
+
+function inspect(
+  value: unknown,
+  options?: native.InspectOptions | boolean,
+  depth?: number | null,
+  inColor?: boolean,
+): string {
+  if (options === undefined && depth === undefined) return native.inspect(value, withDefaults())
+  const positional = Object.entries({
+    depth,
+    colors: inColor,
+    showHidden: typeof options === 'boolean' ? options : undefined,
+  })
+  const given = Object.fromEntries(positional.filter(([, setting]) => setting !== undefined))
+  return native.inspect(value, withDefaults(typeof options === 'object' ? { ...given, ...options } : given))
+}
+
+function defaultOptions(): native.InspectOptions {
+  inspectDefaults.options ??= Object.seal({
+    showHidden: false,
+    depth: 2,
+    colors: false,
+    customInspect: true,
+    showProxy: false,
+    maxArrayLength: 100,
+    maxStringLength: 10000,
+    breakLength: 80,
+    compact: 3,
+    sorted: false,
+    getters: false,
+    numericSeparator: false,
+  })
+  return inspectDefaults.options
+}
+
+Object.assign(inspect, { custom: inspectCustom, colors })
+Object.defineProperty(inspect, 'defaultOptions', {
+  get: defaultOptions,
+  set(options: unknown) {
+    validateObject(options, 'options')
+    Object.assign(defaultOptions(), options)
+  },
+})
+
+const util = {
+  _extend: (target: object, source: unknown) =>
+    Object.assign(target, typeof source === 'object' ? source : undefined),
+  callbackify,
+  debug: debuglog,
+  debuglog,
+  deprecate,
+  format: (...args: unknown[]) => native.format(withDefaults(), args),
+  styleText,
+
+  formatWithOptions(options: unknown, ...args: unknown[]): string {
+    validateObject(options, 'inspectOptions')
+    return native.format(withDefaults(options), args)
+  },
+
+  inherits,
+  inspect,
+  isArray: Array.isArray,
+  isDeepStrictEqual: (a: unknown, b: unknown) =>
+    require('./internal/util/deep-equal').isDeepEqual(a, b, 'strict'),
+  promisify,
+  stripVTControlCharacters,
+  toUSVString: (text: unknown) => `${text}`.toWellFormed(),
+
+  async aborted(signal: AbortSignal, resource: unknown): Promise<unknown> {
+    validateSignal(signal ?? null, 'signal')
+    if (typeof resource !== 'function' && !Array.isArray(resource)) validateObject(resource, 'resource')
+    return signal.aborted ? undefined : (await once(signal, 'abort'))[0]
+  },
+
+  types,
+}
+
+defineLazy(util, 'parseArgs', () => require('./internal/util/parse-args').parseArgs)
+for (const name of ['TextDecoder', 'TextEncoder'])
+  defineLazy(util, name, () => require('./internal/web/encoding')[name])
+
+export = util
