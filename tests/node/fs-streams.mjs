@@ -17,6 +17,8 @@ function trace(stream, names) {
   return new Promise((resolve) => stream.on('close', () => resolve(seen)))
 }
 
+console.log(fs.ReadStream.prototype instanceof Readable)
+
 const writer = fs.createWriteStream('a')
 const written = trace(writer, ['open', 'ready', 'finish'])
 console.log(writer.pending, writer.path, writer instanceof fs.WriteStream)

@@ -1,17 +1,17 @@
-import { defineHidden, defineLazy, named, promisifyCustom, resultNames } from './internal/define'
+import { defineHidden, named, promisifyCustom, resultNames } from './internal/define'
 import { constants } from './internal/fs/constants'
 import * as contents from './internal/fs/contents'
+import { Dir } from './internal/fs/dir'
 import * as entries from './internal/fs/entries'
 import { makeTemporaryFolder, readdirSync } from './internal/fs/folders'
 import { callbackForm, callbackFormOfPromise, later } from './internal/fs/later'
 import { globSync, loadCopy, pathOperations } from './internal/fs/operations'
 import { Dirent, Stats } from './internal/fs/stats'
+import { ReadStream, WriteStream } from './internal/fs/streams'
 import { onNextTurn } from './internal/timers'
 import { validateFunction } from './internal/validate'
 
 import promises = require('./fs/promises')
-
-const loadStreams = () => require('./internal/fs/streams') as typeof import('./internal/fs/streams')
 
 const fs: Record<string, unknown> = {}
 
@@ -89,8 +89,8 @@ Object.assign(fs, {
     loadCopy().cp(from, to, options),
   ),
   cpSync: (from: unknown, to: unknown, options?: unknown) => loadCopy().cpSync(from, to, options),
-  createReadStream: (path: unknown, options?: unknown) => loadStreams().ReadStream(path, options),
-  createWriteStream: (path: unknown, options?: unknown) => loadStreams().WriteStream(path, options),
+  createReadStream: (path: unknown, options?: unknown) => ReadStream(path, options),
+  createWriteStream: (path: unknown, options?: unknown) => WriteStream(path, options),
   exists,
   existsSync: entries.existsSync,
 
@@ -99,14 +99,13 @@ Object.assign(fs, {
     return { ...folder, [Symbol.dispose]: folder.remove }
   },
 
+  Dir,
   Dirent,
   Stats,
+  ReadStream,
+  WriteStream,
   constants,
   promises,
 })
-
-defineLazy(fs, 'Dir', () => require('./internal/fs/dir').Dir)
-defineLazy(fs, 'ReadStream', () => loadStreams().ReadStream)
-defineLazy(fs, 'WriteStream', () => loadStreams().WriteStream)
 
 export = fs

@@ -77,11 +77,14 @@ Object.defineProperties(process, {
   [Symbol.toStringTag]: { value: 'process', writable: true },
 })
 
-// A session has no input: this is what Node gives when it reads from the null device.
-defineLazy(process, 'stdin', () => {
+/** A session has no input: this is what Node gives when it reads from the null device. */
+function emptyInput(): object {
   const { Readable } = require('./stream') as typeof import('node:stream')
   return Object.assign(Readable.from([], { objectMode: false }), { fd: 0 })
-})
+}
+
+// Not enumerable, or importing `process` would load the stream library.
+defineLazy(process, 'stdin', emptyInput, false)
 
 process.on('warning', printWarning)
 

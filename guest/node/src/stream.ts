@@ -2,6 +2,7 @@
 
 import type { DuplexOptions } from 'node:stream'
 import { AbortError } from './internal/errors'
+import { inheritFrom } from './internal/fs/streams'
 import * as adapters from './internal/stream/web-adapters'
 
 import Stream = require('./internal/vendor/readable-stream')
@@ -34,6 +35,7 @@ function duplexPair(options?: DuplexOptions) {
 }
 
 Stream.setDefaultHighWaterMark(false, 65536)
+inheritFrom(Stream)
 
 Object.assign(Readable, { fromWeb: adapters.readableFromWeb, toWeb: adapters.readableToWeb })
 Object.assign(Writable, { fromWeb: adapters.writableFromWeb, toWeb: adapters.writableToWeb })

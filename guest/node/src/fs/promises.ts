@@ -1,6 +1,7 @@
 import { constants } from '../internal/fs/constants'
 import { openHandle } from '../internal/fs/descriptors'
 import { nativeRealpath } from '../internal/fs/entries'
+import { FileHandle } from '../internal/fs/file-handle'
 import { list, makeTemporaryFolder } from '../internal/fs/folders'
 import { later, promiseForm } from '../internal/fs/later'
 import { globSync, loadCopy, pathOperations } from '../internal/fs/operations'
@@ -12,8 +13,6 @@ const operations = {
   readdir: (path: unknown, options: unknown) => list(path, options, 'pop'),
 
   open(path: unknown, flags: unknown, mode: unknown) {
-    const { FileHandle } =
-      require('../internal/fs/file-handle') as typeof import('../internal/fs/file-handle')
     return new FileHandle(openHandle(path, flags, mode))
   },
 

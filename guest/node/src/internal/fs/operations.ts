@@ -1,10 +1,9 @@
 // The blocking calls whose async forms need nothing more than later.ts gives them.
 
 import { copyFileSync, truncateSync } from './contents'
+import { opendirSync } from './dir'
 import * as entries from './entries'
 import { mkdirSync, mkdtempSync, rmdirSync, rmSync } from './folders'
-
-const loadDir = () => require('./dir') as typeof import('./dir')
 
 export const pathOperations = {
   access: entries.accessSync,
@@ -15,9 +14,7 @@ export const pathOperations = {
   lutimes: entries.lutimesSync,
   mkdir: mkdirSync,
   mkdtemp: mkdtempSync,
-  opendir: function opendirSync(path: unknown, options?: unknown) {
-    return loadDir().opendirSync(path, options)
-  },
+  opendir: opendirSync,
   readlink: entries.readlinkSync,
   rename: entries.renameSync,
   rm: rmSync,

@@ -9,8 +9,7 @@ import { validateInteger } from '../validate'
 import { type Options, toOptions, toPath } from './arguments'
 import { FileHandle } from './file-handle'
 
-import fs = require('../../fs')
-import stream = require('../../stream')
+const loadStream = (): typeof NodeStream => require('../../stream')
 
 type Done = (error?: Error | null) => void
 type Calls = Record<'open' | 'close' | 'read' | 'write' | 'fsync', (...args: unknown[]) => void>
@@ -46,7 +45,8 @@ type Writer = FileFields & NodeStream.Writable & { bytesWritten: number }
 /** Sets the fields that both kinds have, and gives the options for the base class. */
 function prepare(file: FileFields, path: unknown, options: StreamOptions, defaultFlags: string): object {
   const { fd, start } = options
-  file[calls] = options.fs ? { ...(fs as unknown as Calls), ...options.fs } : (fs as unknown as Calls)
+  const fs: Calls = require('../../fs')
+  file[calls] = options.fs ? { ...fs, ...options.fs } : fs
   if (fd === undefined || fd === null) {
     const name = toPath(path)
     Object.assign(file, { fd: null, path: path instanceof Uint8Array ? path : name })
@@ -93,9 +93,7 @@ const sharedMethods: ThisType<FileStream> & Record<string, unknown> = {
   },
 }
 
-function inherit(type: { prototype: object }, base: { prototype: object }, methods: object): void {
-  Object.setPrototypeOf(type, base)
-  Object.setPrototypeOf(type.prototype, base.prototype)
+function addMethods(type: { prototype: object }, methods: object): void {
   Object.assign(type.prototype, sharedMethods, methods)
   Object.defineProperty(type.prototype, 'pending', {
     configurable: true,
@@ -114,11 +112,11 @@ export function ReadStream(this: unknown, path: unknown, given?: unknown): Reade
   if (start > end) throw outOfRange('start', `<= "end" (here: ${end})`, start)
   reader.end = end
   reader.bytesRead = 0
-  Reflect.apply(stream.Readable, reader, [{ highWaterMark: 65536, ...base }])
+  Reflect.apply(loadStream().Readable, reader, [{ highWaterMark: 65536, ...base }])
   return reader
 }
 
-inherit(ReadStream, stream.Readable, {
+addMethods(ReadStream, {
   _read(this: Reader, wanted: number) {
     const size = Math.min(wanted, this.end - (this.pos ?? this.bytesRead) + 1)
     if (size <= 0) return void this.push(null)
@@ -133,7 +131,7 @@ inherit(ReadStream, stream.Readable, {
   },
 
   close(this: NodeStream.Readable, done?: Done) {
-    if (done) stream.finished(this, done)
+    if (done) loadStream().finished(this, done)
     this.destroy()
   },
 })
@@ -144,7 +142,7 @@ export function WriteStream(this: unknown, path: unknown, given?: unknown): Writ
   const base = prepare(writer, path, options, 'w')
   writer.flush = options.flush ?? false
   writer.bytesWritten = 0
-  Reflect.apply(stream.Writable, writer, [{ ...base, decodeStrings: true }])
+  Reflect.apply(loadStream().Writable, writer, [{ ...base, decodeStrings: true }])
   if (options.encoding) writer.setDefaultEncoding(options.encoding as BufferEncoding)
   return writer
 }
@@ -159,7 +157,7 @@ function writeChunk(writer: Writer, chunk: Uint8Array, done: Done): void {
   })
 }
 
-inherit(WriteStream, stream.Writable, {
+addMethods(WriteStream, {
   _write(this: Writer, chunk: Uint8Array, _encoding: string, done: Done) {
     writeChunk(this, chunk, done)
   },
@@ -174,3 +172,14 @@ inherit(WriteStream, stream.Writable, {
     this.once('finish', () => this.destroy()).end()
   },
 })
+
+/** Called when the stream library loads, so that importing `fs` does not have to load it. */
+export function inheritFrom({ Readable, Writable }: typeof NodeStream): void {
+  for (const [type, base] of [
+    [ReadStream, Readable],
+    [WriteStream, Writable],
+  ]) {
+    Object.setPrototypeOf(type, base)
+    Object.setPrototypeOf(type.prototype, base.prototype)
+  }
+}
