@@ -174,7 +174,7 @@ addMethods(WriteStream, {
 })
 
 /** Called when the stream library loads, so that importing `fs` does not have to load it. */
-export function inheritFrom({ Readable, Writable }: typeof NodeStream): void {
+export function inheritFrom({ Readable, Writable }: Pick<typeof NodeStream, 'Readable' | 'Writable'>): void {
   for (const [type, base] of [
     [ReadStream, Readable],
     [WriteStream, Writable],
