@@ -9,7 +9,7 @@ import { findEncoding, requireEncoding } from './encodings'
 
 export const settings = { inspectMaxBytes: 50 }
 
-const { subarray, fill: fillWithByte, indexOf: firstByte, lastIndexOf: lastByte } = Uint8Array.prototype
+const { subarray } = Uint8Array.prototype
 
 function toIndex(value: unknown, name: string, max = Infinity): number {
   const index = Math.floor(Number(value)) || 0
@@ -50,7 +50,7 @@ function search(
   if (typeof offset === 'string') return search(bytes, value, undefined, offset, backwards)
   let from = Math.trunc(Number(offset))
   if (Number.isNaN(from)) from = backwards ? bytes.length : 0
-  if (typeof value === 'number') return (backwards ? lastByte : firstByte).call(bytes, value & 255, from)
+  if (typeof value === 'number') return search(bytes, Uint8Array.of(value), from, undefined, backwards)
   const needle = typeof value === 'string' ? fromText(value, label) : value
   if (!(needle instanceof Uint8Array)) {
     throw invalidType('value', 'one of type number or string or an instance of Buffer or Uint8Array', value)
@@ -209,7 +209,7 @@ export function fill<B extends Uint8Array>(
   if (offset !== undefined && end !== undefined) validateInteger(end, 'end', 0, bytes.length)
   const target = offset === undefined ? bytes : bytes.subarray(offset, end as number | undefined)
   const pattern = typeof value === 'string' ? fromText(value, label || undefined) : value
-  if (value === '' || !ArrayBuffer.isView(pattern)) fillWithByte.call(target, Number(value))
+  if (value === '' || !ArrayBuffer.isView(pattern)) repeatInto(target, Uint8Array.of(Number(value)))
   else if (pattern.byteLength > 0) repeatInto(target, viewBytes(pattern))
   else if (target.length > 0) throw invalidValue('value', value)
   return bytes
