@@ -17,25 +17,23 @@ type Times = Record<'Cellar' | 'QuickJS' | 'Node', number>
 
 export async function workloads(binary: string): Promise<Row[]> {
   installQuickJs()
-  const rounds: Map<string, Times>[] = []
-  while (rounds.length < ROUNDS) rounds.push(await runRound(binary))
+  // A workload that fails is taken out of this map.
+  const samples = new Map(WORKLOADS.map(({ name }) => [name, [] as Times[]]))
+  for (let round = 0; round < ROUNDS; round++) await runRound(binary, samples)
 
-  const results = WORKLOADS.map(({ name }) => {
-    const samples = rounds.flatMap((round) => round.get(name) ?? [])
-    return { name, times: combine(samples, median) }
+  const medians = new Map([...samples].map(([name, times]) => [name, combine(times, median)]))
+  const rows = WORKLOADS.map(({ name }) => {
+    const times = medians.get(name)
+    if (!times) return { Workload: name, Cellar: 'failed' }
+    return row(name, times, INTERPRETER_ONLY.includes(name) ? undefined : 1)
   })
-  const mean = combine(
-    results.map(({ times }) => times),
-    geometricMean,
-  )
-  return [
-    ...results.map(({ name, times }) => row(name, times, INTERPRETER_ONLY.includes(name) ? undefined : 1)),
-    row('Geometric mean', mean, 2),
-  ]
+  const mean = combine([...medians.values()], geometricMean)
+  const isWhole = medians.size === WORKLOADS.length
+  return [...rows, isWhole ? row('Geometric mean', mean, 2) : row('Mean of the rest', mean, undefined)]
 }
 
 /** Later workloads use the variables of earlier ones, so each round starts every engine afresh. */
-async function runRound(binary: string): Promise<Map<string, Times>> {
+async function runRound(binary: string, samples: Map<string, Times[]>): Promise<void> {
   await using cellar = new Cellar(binary)
   using quickJs = startQuickJs()
   // A contextified global object would slow Node's access to top-level names.
@@ -47,15 +45,15 @@ async function runRound(binary: string): Promise<Map<string, Times>> {
   })
 
   await measure('1', 1)
-  const round = new Map<string, Times>()
   for (const { name, code, value } of WORKLOADS) {
     try {
-      round.set(name, await measure(code, value))
+      samples.get(name)?.push(await measure(code, value))
     } catch (error) {
-      throw new Error(`${name}: ${messageOf(error)}`)
+      console.error(`${name} failed: ${messageOf(error)}`)
+      process.exitCode = 1
+      samples.delete(name)
     }
   }
-  return round
 }
 
 function combine(samples: Times[], average: (values: number[]) => number): Times {
