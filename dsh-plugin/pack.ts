@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { chmodSync, cpSync, mkdtempDisposableSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { basename, join, resolve } from 'node:path'
 import { buildSync } from 'esbuild'
 import { binaryPath } from './src/binary.ts'
 
@@ -24,8 +24,8 @@ buildSync({
   target: 'node22',
   external: ['@deepseek-ai/*'],
 })
-for (const file of ['package.json', 'cordis.patch.yml']) {
-  cpSync(join(import.meta.dirname, file), join(stage.path, file))
+for (const file of ['package.json', 'cordis.patch.yml', '../LICENSE']) {
+  cpSync(join(import.meta.dirname, file), join(stage.path, basename(file)))
 }
 cpSync(binary, binaryPath(stage.path), { dereference: true })
 chmodSync(binaryPath(stage.path), 0o755)
