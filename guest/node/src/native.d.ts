@@ -29,11 +29,34 @@ declare module 'cellar:native' {
   /** What an object really is, whatever its prototype says. `undefined` for primitives. */
   export function kindOf(value: unknown): Kind | undefined
   export type Kind =
-    | 'Object' | 'Array' | 'Arguments' | 'Function' | 'Error' | 'Date' | 'RegExp' | 'Promise' | 'Proxy'
-    | 'Map' | 'Set' | 'WeakMap' | 'WeakSet' | 'WeakRef' | 'MapIterator' | 'SetIterator'
-    | 'Generator' | 'AsyncGenerator' | 'Module'
-    | 'ArrayBuffer' | 'SharedArrayBuffer' | 'DataView' | 'TypedArray'
-    | 'Number' | 'String' | 'Boolean' | 'Symbol' | 'BigInt'
+    | 'Object'
+    | 'Array'
+    | 'Arguments'
+    | 'Function'
+    | 'Error'
+    | 'Date'
+    | 'RegExp'
+    | 'Promise'
+    | 'Proxy'
+    | 'Map'
+    | 'Set'
+    | 'WeakMap'
+    | 'WeakSet'
+    | 'WeakRef'
+    | 'MapIterator'
+    | 'SetIterator'
+    | 'Generator'
+    | 'AsyncGenerator'
+    | 'Module'
+    | 'ArrayBuffer'
+    | 'SharedArrayBuffer'
+    | 'DataView'
+    | 'TypedArray'
+    | 'Number'
+    | 'String'
+    | 'Boolean'
+    | 'Symbol'
+    | 'BigInt'
 
   // Text and bytes
 
@@ -75,7 +98,11 @@ declare module 'cellar:native' {
   /** `undefined` if the URL is not valid. */
   export function parseUrl(input: string, base?: string): UrlParts | undefined
   /** Applies a WHATWG setter. A value that it refuses leaves the URL as it was. */
-  export function updateUrl(href: string, part: Exclude<keyof UrlParts, 'href' | 'origin'>, value: string): UrlParts
+  export function updateUrl(
+    href: string,
+    part: Exclude<keyof UrlParts, 'href' | 'origin'>,
+    value: string,
+  ): UrlParts
   /** An empty string if the domain is not valid. */
   export function domainToAscii(domain: string): string
   export function domainToUnicode(domain: string): string
@@ -106,10 +133,13 @@ declare module 'cellar:native' {
   export interface Watcher {
     /** For the notice after a loss: `timer`, `open file`. */
     kind: string
-    /** What the user holds. Variables that lead to one of these are named in the notice. */
+    /**
+     * What the user holds. Variables that lead to one of these are named in the notice. A function
+     * here that would resolve a promise rejects it instead.
+     */
     owners: unknown[]
     /** Called for each event. What it throws is reported as an uncaught exception. */
-    event?(): void
+    event?(message?: Message): void
     /** Called once if the handle dies, with an error (`code: 'ERR_CELLAR_HANDLE_LOST'`) that says why. */
     lost?(error: Error): void
   }
@@ -170,4 +200,101 @@ declare module 'cellar:native' {
   export function symlink(contents: string, path: string): void
   export function readLink(path: string): string
   export function realPath(path: string): string
+
+  // Channels: child processes and HTTP requests. See wit/channels.wit. Their messages go to the
+  // handle's watcher, or to `receive`. Release the handle after the last one.
+
+  export type Message =
+    | { type: 'data'; stream: number; bytes: ArrayBuffer }
+    | { type: 'end'; stream: number }
+    | { type: 'sent'; error: OsError | undefined }
+    | { type: 'exit'; code: number | null; signal: number | null }
+    | { type: 'response'; status: number; headers: [string, string][] }
+    | { type: 'failure'; error: OsError }
+  export type Data = ArrayBufferView | ArrayBuffer | string
+  /** `stdio` has three entries. Throws an `OsError`. */
+  export function spawn(
+    program: string,
+    args: string[],
+    environment: [string, string][],
+    stdio: ('pipe' | 'ignore' | Handle)[],
+    directory?: string,
+    name?: string,
+  ): [child: Handle, pid: number]
+  export function kill(child: Handle, signal: number): boolean
+  export function findNode(): string | undefined
+  /** Throws an `OsError`. */
+  export function startRequest(method: string, url: string, headers: [string, string][], body?: Data): Handle
+  export function send(channel: Handle, data: Data): void
+  export function closeInput(channel: Handle): void
+  export function pause(channel: Handle, stream: number, paused: boolean): void
+  /** Blocks. `undefined` after the timeout, or if the channel has ended. */
+  export function receive(channel: Handle, timeout?: number): Message | undefined
+
+  // Digests. See wit/hashing.wit.
+
+  /** In Node's spelling, such as `sha256` and `sha3-256`. */
+  export function hashNames(): string[]
+  /** `state` is `undefined` at first. Gives the digest if `finish` is set, and else the new state. */
+  export function hash(name: string, state: ArrayBuffer | undefined, data: Data, finish: boolean): ArrayBuffer
+  export function pbkdf2(name: string, password: Data, salt: Data, rounds: number, length: number): ArrayBuffer
+  export function scrypt(
+    password: Data,
+    salt: Data,
+    logCost: number,
+    blockSize: number,
+    parallelism: number,
+    length: number,
+  ): ArrayBuffer
+  export function crc32(data: Data, start: number): number
+
+  // Compression
+
+  export interface ZlibStream {
+    readonly brand: unique symbol
+  }
+  /** With no `level`, it decompresses. `windowBits` is 9 to 15. */
+  export function makeZlib(
+    format: 'zlib' | 'gzip' | 'raw',
+    level: number | undefined,
+    windowBits: number,
+    dictionary?: ArrayBufferView,
+  ): ZlibStream
+  /**
+   * Takes input until it is used up, the stream ends, or `maxOutput` bytes have been made. `flush`
+   * is zlib's constant. Bad data throws an `Error` with zlib's message and `code`.
+   */
+  export function runZlib(
+    stream: ZlibStream,
+    input: ArrayBufferView,
+    flush: number,
+    maxOutput: number,
+  ): { output: ArrayBuffer; consumed: number; ended: boolean }
+
+  // More of the session
+
+  export interface Machine {
+    hostname: string
+    kernel: [name: string, release: string, version: string, processor: string]
+    user: string
+    uid: number
+    gid: number
+    home: string
+    processors: number
+    totalMemory: number
+    freeMemory: number
+    uptime: number
+    load: [number, number, number]
+  }
+  /** `undefined` in the access mode `isolated`. */
+  export function machine(): Machine | undefined
+  /** The running cell's tools. The schemas are JSON text. */
+  export function describeTools(): { name: string; description?: string; parameters?: string; returns?: string }[]
+  /** Runs a cell in a new session. Rejects with a `CodeExecutionError`. */
+  export function runCode(source: string): Promise<{ logs: string[]; result?: unknown }>
+  /**
+   * Offers `handler` each uncaught exception from a callback, and each unhandled rejection with its
+   * promise. If it returns true, no warning is printed.
+   */
+  export function onUncaught(handler: (error: unknown, promise?: Promise<unknown>) => boolean): void
 }

@@ -30,7 +30,7 @@ class Alarm {
     if (!this.keepsAlive) keepAlive(this.handle, false)
     watch(this.handle, {
       kind: 'timer',
-      owners: this.dependant ? [this.owner, this.dependant.owner] : [this.owner],
+      owners: [this.owner, this.dependant?.owner ?? (this.owner as Partial<Timeout>)._onTimeout ?? this.owner],
       event: () => {
         if (!this.repeat) this.stop()
         this.ring()

@@ -1,0 +1,86 @@
+//! The REPL as a WebAssembly component: the exports, and what a bare module needs to run.
+
+#![cfg(target_arch = "wasm32")]
+
+use std::cell::RefCell;
+
+use cellar_abi::run_code::{Cell, Event, Failure, Interruption, Step};
+use cellar_abi::{Handle, bindings, edit, generated, host, run_code, snapshot};
+use cellar_repl::Repl;
+
+thread_local! {
+    static REPL: RefCell<Option<Repl>> = const { RefCell::new(None) };
+}
+
+fn with_repl<T>(call: impl FnOnce(&mut Repl) -> T) -> T {
+    REPL.with_borrow_mut(|repl| call(repl.as_mut().expect("the component was initialised when it was built")))
+}
+
+struct Component;
+
+impl generated::Guest for Component {
+    fn initialize(library: Vec<(String, String)>) -> Result<(), String> {
+        REPL.set(Some(Repl::new(library)?));
+        std::panic::set_hook(Box::new(|panic| host().last_words(panic.payload_as_str().unwrap_or("a panic"))));
+        Ok(())
+    }
+}
+
+impl run_code::Guest for Component {
+    fn attach(live: Vec<Handle>) -> Vec<Handle> {
+        with_repl(|repl| repl.attach(&live))
+    }
+
+    fn start(cell: Cell) -> Step {
+        with_repl(|repl| repl.start(cell))
+    }
+
+    fn deliver(event: Event) -> Step {
+        with_repl(|repl| repl.deliver(event))
+    }
+
+    fn stop(interruption: Interruption) -> Failure {
+        with_repl(|repl| repl.stop(&interruption))
+    }
+
+    fn describe_callback(interruption: Interruption) -> String {
+        cellar_repl::describe_callback(&interruption)
+    }
+
+    fn flush_warnings() -> bool {
+        with_repl(Repl::flush_warnings)
+    }
+}
+
+impl bindings::Guest for Component {
+    fn list() -> Vec<bindings::Binding> {
+        with_repl(Repl::bindings)
+    }
+}
+
+impl edit::Guest for Component {
+    fn edit_cell(source: String, edits: edit::CellEdits) -> Result<String, String> {
+        cellar_edit::edit_cell(&source, &edits)
+    }
+}
+
+impl snapshot::Guest for Component {
+    fn save() -> snapshot::Saved {
+        with_repl(Repl::save_snapshot)
+    }
+
+    fn load(bytes: Vec<u8>) -> Result<Step, String> {
+        with_repl(|repl| repl.load_snapshot(&bytes))
+    }
+}
+
+generated::export!(Component);
+
+/// The source of entropy for Boa's dependencies.
+#[unsafe(no_mangle)]
+unsafe extern "Rust" fn __getrandom_v03_custom(destination: *mut u8, len: usize) -> Result<(), getrandom::Error> {
+    let bytes = host().random_bytes(len as u64);
+    // SAFETY: getrandom passes room for `len` bytes.
+    unsafe { destination.copy_from_nonoverlapping(bytes[..len].as_ptr(), len) };
+    Ok(())
+}

@@ -1,0 +1,5 @@
+//! The `edit` interface. It does no I/O.
+
+mod cell;
+
+pub use cell::edit_cell;

@@ -1,0 +1,124 @@
+//! Makes the JavaScript realm, and answers what the engine asks of its host.
+
+use std::rc::{Rc, Weak};
+
+use boa_engine::builtins::promise::{OperationType, Promise};
+use boa_engine::context::time::{Clock, JsInstant};
+use boa_engine::context::{ContextBuilder, HostHooks};
+use boa_engine::error::StackFrame;
+use boa_engine::optimizer::OptimizerOptions;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction};
+use cellar_abi::host;
+
+use crate::state::State;
+use crate::{api, graph, inspect, js, modules, origin};
+
+/// About what Node allows a small function.
+const MAX_CALL_DEPTH: usize = 10_400;
+
+pub fn create(state: &Rc<State>) -> Result<Context, String> {
+    let mut context = ContextBuilder::new()
+        .host_hooks(Rc::new(Hooks(Rc::downgrade(state))))
+        .clock(Rc::new(HostClock))
+        .job_executor(state.jobs.clone())
+        .module_loader(Rc::new(modules::Loader))
+        .build()
+        .map_err(|error| error.to_string())?;
+    context.insert_data(state.clone());
+    // Folding constants costs a cell more than it saves.
+    context.set_optimizer_options(OptimizerOptions::empty());
+    let limits = context.runtime_limits_mut();
+    limits.set_recursion_limit(MAX_CALL_DEPTH);
+    limits.set_stack_size_limit(4 << 20);
+    limits.set_backtrace_limit(24);
+    if let Err(error) = add_globals(state, &mut context) {
+        return Err(inspect::inert(&js::thrown(error, &mut context), &mut context));
+    }
+    boa_gc::force_collect();
+    Ok(context)
+}
+
+fn add_globals(state: &Rc<State>, context: &mut Context) -> JsResult<()> {
+    let global = context.global_object();
+    // Node 24 has no Temporal, and programs test for it.
+    global.delete_property_or_throw(js::key("Temporal"), context)?;
+    let constructors = context.intrinsics().constructors();
+    let (error, symbol) = (constructors.error().constructor(), constructors.symbol().constructor());
+    let math = context.intrinsics().objects().math();
+    let method = |owner: &JsObject, name: &str, length: usize, body| {
+        js::define(owner, js::key(name), js::function(name, length, NativeFunction::from_fn_ptr(body), context), false);
+    };
+    method(&error, "captureStackTrace", 2, capture_stack_trace);
+    method(&math, "random", 0, |_, _, context| Ok(State::of(context).surroundings.random().into()));
+    method(&global, "structuredClone", 1, graph::structured_clone);
+    js::define(&error, js::key("stackTraceLimit"), 10, true);
+    js::define(&symbol, js::key("dispose"), JsSymbol::dispose(), false);
+    js::define(&symbol, js::key("asyncDispose"), JsSymbol::async_dispose(), false);
+    modules::require_builtin("internal/bootstrap", context)?;
+    api::install(state, context)
+}
+
+fn capture_stack_trace(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let Some(target) = args.get_or_undefined(0).as_object() else {
+        return js::type_error(format!("Invalid argument {}", args.get_or_undefined(0).display()));
+    };
+    let frames = context.stack_frames(args.get_or_undefined(1).as_object().as_ref());
+    let to_string = context.intrinsics().constructors().error().prototype().get(js::key("toString"), context)?;
+    let header = to_string.as_callable().map(|method| method.call(&target.clone().into(), &[], context)).transpose()?;
+    let stack = origin::stack_value(&target, &header.unwrap_or_default().to_string(context)?, &frames, context)?;
+    let property = boa_engine::property::PropertyDescriptor::builder().value(stack).writable(true).configurable(true);
+    target.define_property_or_throw(js::key("stack"), property.enumerable(false), context)?;
+    Ok(JsValue::undefined())
+}
+
+struct Hooks(Weak<State>);
+
+impl HostHooks for Hooks {
+    fn format_stack(
+        &self,
+        error: &JsObject,
+        header: &JsString,
+        frames: &[StackFrame],
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
+        origin::stack_value(error, header, frames, context)
+    }
+
+    fn promise_rejection_tracker(&self, promise: &JsObject<Promise>, operation: OperationType, context: &mut Context) {
+        let (state, promise) = (State::of(context), promise.clone().upcast());
+        match operation {
+            OperationType::Reject => {
+                state.cells.note_rejection(&promise, context);
+                state.jobs.rejected(promise);
+            }
+            OperationType::Handle => state.jobs.handled(&promise),
+        }
+    }
+
+    fn local_timezone_offset_seconds(&self, unix_seconds: i64) -> i32 {
+        use jiff::Timestamp;
+        let time = Timestamp::from_second(unix_seconds.clamp(Timestamp::MIN.as_second(), Timestamp::MAX.as_second()));
+        self.0
+            .upgrade()
+            .zip(time.ok())
+            .map_or(0, |(state, time)| state.surroundings.time_zone().to_offset(time).seconds())
+    }
+
+    fn max_buffer_size(&self, _: &mut Context) -> u64 {
+        i32::MAX as u64 - 64
+    }
+}
+
+struct HostClock;
+
+impl Clock for HostClock {
+    fn now(&self) -> JsInstant {
+        let nanoseconds = host().monotonic_nanoseconds();
+        JsInstant::new(nanoseconds / 1_000_000_000, (nanoseconds % 1_000_000_000) as u32)
+    }
+
+    fn system_time_millis(&self) -> i64 {
+        let now = host().wall_time();
+        now.seconds as i64 * 1000 + i64::from(now.nanoseconds / 1_000_000)
+    }
+}

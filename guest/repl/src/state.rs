@@ -1,0 +1,92 @@
+//! Everything that a session holds beside Boa's context.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use boa_engine::Context;
+use cellar_abi::host;
+use jiff::tz::TimeZone;
+
+use crate::api::Api;
+use crate::cell::Cells;
+use crate::handles::Handles;
+use crate::jobs::Jobs;
+use crate::modules::Modules;
+use crate::scope::Scope;
+
+/// Native functions reach this through the context. No borrow of a part may be held while
+/// JavaScript runs.
+pub struct State {
+    pub api: OnceCell<Api>,
+    pub cells: Cells,
+    pub handles: Handles,
+    pub jobs: Rc<Jobs>,
+    pub modules: Modules,
+    pub scope: Rc<Scope>,
+    pub surroundings: Surroundings,
+}
+
+impl State {
+    pub fn new(library: Vec<(String, String)>) -> Self {
+        Self {
+            api: OnceCell::new(),
+            cells: Cells::default(),
+            handles: Handles::default(),
+            jobs: Rc::default(),
+            modules: Modules::new(library),
+            scope: Rc::default(),
+            surroundings: Surroundings::default(),
+        }
+    }
+
+    pub fn of(context: &Context) -> Rc<Self> {
+        context.get_data::<Rc<Self>>().expect("the realm holds its state").clone()
+    }
+
+    pub fn api(&self) -> &Api {
+        self.api.get().expect("the realm has its API")
+    }
+}
+
+/// What must not carry over when a heap moves to another instance, process or machine.
+#[derive(Default)]
+pub struct Surroundings {
+    random: Cell<u64>,
+    /// The host's clock when this instance was attached, and the session's uptime then.
+    attached_at: Cell<(u64, u64)>,
+    /// The greatest uptime given so far, in nanoseconds.
+    uptime: Cell<u64>,
+    time_zone: RefCell<Option<TimeZone>>,
+}
+
+impl Surroundings {
+    pub fn attach(&self) {
+        self.random.set(host().random_bytes(8).into_iter().fold(0, |seed, byte| seed << 8 | u64::from(byte)));
+        self.attached_at.set((host().monotonic_nanoseconds(), self.uptime.get()));
+        self.refresh();
+    }
+
+    /// Forgets what was asked of the host.
+    pub fn refresh(&self) {
+        self.time_zone.take();
+    }
+
+    pub fn random(&self) -> f64 {
+        let mut generator = fastrand::Rng::with_seed(self.random.get());
+        let number = (generator.u64(..) >> 11) as f64 / (1u64 << 53) as f64;
+        self.random.set(generator.get_seed());
+        number
+    }
+
+    /// Nanoseconds that the session has been loaded.
+    pub fn uptime(&self) -> u64 {
+        let (clock, uptime) = self.attached_at.get();
+        self.uptime.set(uptime + host().monotonic_nanoseconds().saturating_sub(clock));
+        self.uptime.get()
+    }
+
+    pub fn time_zone(&self) -> TimeZone {
+        let load = || TimeZone::get(&host().time_zone()).unwrap_or(TimeZone::UTC);
+        self.time_zone.borrow_mut().get_or_insert_with(load).clone()
+    }
+}

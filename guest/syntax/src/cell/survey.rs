@@ -1,0 +1,145 @@
+//! Notes how a cell uses session names and modules, and replaces `import.meta`.
+
+use std::collections::HashSet;
+
+use swc_atoms::Atom;
+use swc_common::SyntaxContext;
+use swc_ecma_ast::*;
+use swc_ecma_utils::find_pat_ids;
+use swc_ecma_visit::{VisitMut, VisitMutWith};
+
+use super::{Declaration, Import, Names, Uses};
+use crate::lower::Marks;
+use crate::parse::offset;
+
+pub fn uses(
+    program: &mut Program,
+    marks: Marks,
+    names: &Names,
+    imports: &mut [Import],
+    declarations: &[Declaration],
+) -> Uses {
+    let mut survey = Survey {
+        outer: [marks.unresolved, marks.top_level].map(|mark| SyntaxContext::empty().apply_mark(mark)),
+        names,
+        reads: HashSet::new(),
+        types: HashSet::new(),
+        function_depth: 0,
+        uses: Uses::default(),
+    };
+    program.visit_mut_with(&mut survey);
+    for imported in imports.iter_mut().flat_map(|import| &mut import.names) {
+        if let Some(index) = imported.declaration {
+            let name = Atom::from(&*declarations[index].name);
+            imported.optional = survey.types.contains(&name) && !survey.reads.contains(&name);
+        }
+    }
+    Uses { reads: survey.reads.iter().map(Atom::to_string).collect(), ..survey.uses }
+}
+
+struct Survey<'a> {
+    outer: [SyntaxContext; 2],
+    names: &'a Names,
+    reads: HashSet<Atom>,
+    types: HashSet<Atom>,
+    function_depth: u32,
+    uses: Uses,
+}
+
+impl Survey<'_> {
+    fn is_outer(&self, name: &Ident) -> bool {
+        self.outer.contains(&name.ctxt)
+    }
+
+    fn read(&mut self, name: &Ident) {
+        if self.is_outer(name) {
+            self.reads.insert(name.sym.clone());
+        }
+    }
+
+    fn assigned(&mut self, name: &Ident, end: u32) {
+        if self.function_depth == 0 && self.is_outer(name) {
+            self.uses.assignments.push((name.sym.to_string(), end));
+        }
+    }
+
+    fn inside_function(&mut self, node: &mut impl VisitMutWith<Self>) {
+        self.function_depth += 1;
+        node.visit_mut_children_with(self);
+        self.function_depth -= 1;
+    }
+}
+
+impl VisitMut for Survey<'_> {
+    fn visit_mut_expr(&mut self, expr: &mut Expr) {
+        match expr {
+            Expr::Ident(name) => self.read(name),
+            Expr::MetaProp(MetaPropExpr { kind: MetaPropKind::ImportMeta, span }) => {
+                self.uses.import_meta = true;
+                *expr = Ident { span: *span, ..self.names.meta.clone() }.into();
+            }
+            Expr::Unary(UnaryExpr { op: op!("delete"), arg, .. }) if arg.is_ident() => return,
+            Expr::Update(UpdateExpr { arg, span, .. }) => {
+                arg.as_ident().into_iter().for_each(|name| self.assigned(name, offset(span.hi)));
+            }
+            Expr::Assign(assign) => {
+                let targets: Vec<Ident> = match &assign.left {
+                    AssignTarget::Simple(SimpleAssignTarget::Ident(name)) => vec![name.id.clone()],
+                    AssignTarget::Simple(_) => Vec::new(),
+                    AssignTarget::Pat(pattern) => find_pat_ids(pattern),
+                };
+                for name in &targets {
+                    self.assigned(name, offset(assign.span.hi));
+                    if assign.op != op!("=") {
+                        self.read(name);
+                    }
+                }
+            }
+            _ => {}
+        }
+        expr.visit_mut_children_with(self);
+    }
+
+    fn visit_mut_prop(&mut self, prop: &mut Prop) {
+        prop.as_shorthand().into_iter().for_each(|name| self.read(name));
+        prop.visit_mut_children_with(self);
+    }
+
+    fn visit_mut_call_expr(&mut self, call: &mut CallExpr) {
+        let is_require =
+            |callee: &Expr| callee.as_ident().is_some_and(|name| name.sym == "require" && self.is_outer(name));
+        if (call.callee.is_import() || call.callee.as_expr().is_some_and(|callee| is_require(callee)))
+            && let Some(Expr::Lit(Lit::Str(specifier))) = call.args.first().map(|arg| &*arg.expr)
+        {
+            self.uses.requests.push((specifier.value.to_string_lossy().into_owned(), offset(call.span.lo)));
+        }
+        call.visit_mut_children_with(self);
+    }
+
+    fn visit_mut_return_stmt(&mut self, stmt: &mut ReturnStmt) {
+        self.uses.returns |= self.function_depth == 0;
+        stmt.visit_mut_children_with(self);
+    }
+
+    fn visit_mut_function_body(&mut self, body: &mut FunctionBody) {
+        self.inside_function(body);
+    }
+
+    fn visit_mut_arrow_expr(&mut self, arrow: &mut ArrowExpr) {
+        self.inside_function(arrow);
+    }
+
+    fn visit_mut_class_member(&mut self, member: &mut ClassMember) {
+        self.inside_function(member);
+    }
+
+    fn visit_mut_ts_entity_name(&mut self, name: &mut TsEntityName) {
+        self.types.extend(name.as_ident().map(|name| name.sym.clone()));
+        name.visit_mut_children_with(self);
+    }
+
+    fn visit_mut_ts_expr_with_type_args(&mut self, heritage: &mut TsExprWithTypeArgs) {
+        self.types.extend(heritage.expr.as_ident().map(|name| name.sym.clone()));
+        heritage.type_args.visit_mut_with(self);
+    }
+}

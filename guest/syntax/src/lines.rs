@@ -1,0 +1,37 @@
+//! Lines and columns as a person counts them.
+
+/// Both count from 1. Columns count characters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Where each line of a text starts. A line ends at LF, CRLF or a lone CR.
+#[derive(Debug)]
+pub struct Lines {
+    starts: Vec<u32>,
+}
+
+impl Lines {
+    pub fn of(text: &str) -> Self {
+        let bytes = text.as_bytes();
+        let ends_line = |at: usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
+        let first = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        let later = (0..bytes.len()).filter(|&at| ends_line(at)).map(|at| at + 1);
+        Self { starts: std::iter::once(first).chain(later).map(|at| at as u32).collect() }
+    }
+
+    pub fn position(&self, text: &str, offset: u32) -> Position {
+        let line = self.starts.partition_point(|&start| start <= offset).max(1);
+        let start = self.starts[line - 1] as usize;
+        let end = text.floor_char_boundary(offset as usize).max(start);
+        Position { line: line as u32, column: text[start..end].chars().count() as u32 + 1 }
+    }
+
+    /// The text of a line, without its ending.
+    pub fn line<'a>(&self, text: &'a str, line: u32) -> &'a str {
+        let start = |index: u32| self.starts.get(index as usize).map_or(text.len(), |&at| at as usize);
+        text[start(line - 1)..start(line)].trim_end_matches(['\r', '\n'])
+    }
+}

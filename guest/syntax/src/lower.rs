@@ -1,0 +1,95 @@
+//! swc's transforms, each run only on code that needs it.
+
+use swc_common::Mark;
+use swc_ecma_ast::*;
+use swc_ecma_transforms_base::fixer::fixer;
+use swc_ecma_transforms_base::helpers::{HELPERS, Helpers, inject_helpers};
+use swc_ecma_transforms_base::hygiene::{self, hygiene_with_config};
+use swc_ecma_transforms_base::resolver;
+use swc_ecma_transforms_proposal::decorator_2023_11::decorator_2023_11;
+use swc_ecma_transforms_proposal::explicit_resource_management::explicit_resource_management;
+use swc_ecma_transforms_typescript::{Config, TsImportExportAssignConfig, typescript as strip};
+use swc_ecma_visit::{Visit, VisitWith};
+
+#[derive(Clone, Copy)]
+pub struct Marks {
+    pub unresolved: Mark,
+    pub top_level: Mark,
+}
+
+/// The syntax in a program that the engine cannot run as it is.
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
+    /// Enums and namespaces, which lower to code with names of its own.
+    containers: bool,
+    decorators: bool,
+    using: bool,
+}
+
+impl Needs {
+    pub fn of(program: &Program) -> Self {
+        let mut needs = Self::default();
+        program.visit_with(&mut needs);
+        needs
+    }
+}
+
+impl Visit for Needs {
+    fn visit_decl(&mut self, decl: &Decl) {
+        self.containers |= matches!(decl, Decl::TsEnum(_) | Decl::TsModule(_));
+        decl.visit_children_with(self);
+    }
+
+    fn visit_decorator(&mut self, decorator: &Decorator) {
+        self.decorators = true;
+        decorator.visit_children_with(self);
+    }
+
+    fn visit_auto_accessor(&mut self, accessor: &AutoAccessor) {
+        self.decorators = true;
+        accessor.visit_children_with(self);
+    }
+
+    fn visit_using_decl(&mut self, decl: &UsingDecl) {
+        self.using = true;
+        decl.visit_children_with(self);
+    }
+}
+
+/// Marks each identifier with the scope that it belongs to.
+pub fn resolve(program: &mut Program) -> Marks {
+    let marks = Marks { unresolved: Mark::new(), top_level: Mark::new() };
+    program.mutate(resolver(marks.unresolved, marks.top_level, true));
+    marks
+}
+
+pub fn typescript(program: &mut Program, marks: Marks) {
+    let config = Config {
+        native_class_properties: true,
+        no_empty_export: true,
+        import_export_assign_config: TsImportExportAssignConfig::Classic,
+        ts_enum_is_mutable: true,
+        ..Config::default()
+    };
+    program.mutate(strip(config, marks.unresolved, marks.top_level));
+}
+
+/// Lowers decorators and `using`, and makes the tree fit to print.
+pub fn finish(program: &mut Program, marks: Marks, needs: Needs) {
+    if needs.decorators || needs.using {
+        HELPERS.set(&Helpers::new(false), || {
+            if needs.decorators {
+                program.mutate(decorator_2023_11());
+            }
+            if needs.using {
+                program.mutate(explicit_resource_management());
+            }
+            program.mutate(inject_helpers(marks.unresolved));
+        });
+    }
+    if needs.decorators || needs.using || needs.containers {
+        let config = hygiene::Config { keep_class_names: true, top_level_mark: marks.top_level, ignore_eval: false };
+        program.mutate(hygiene_with_config(config));
+    }
+    program.mutate(fixer(None));
+}
