@@ -1,0 +1,187 @@
+//! Finds the bytes that changed since the last commit, at a cost that follows the change.
+//!
+//! A page is either closed or open. A closed page is write-protected and as it was at the last
+//! commit. The first write to it faults, which copies it to the same offset in a shadow region and
+//! opens it. So comparing open pages with their shadows gives the change, and copying the shadows
+//! back undoes it. Pages that cells keep writing stay open, so a small cell takes almost no faults.
+//!
+//! Without write protection every page is always open. That is slower, and otherwise the same.
+
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use crate::os::{self, Region};
+
+/// How many bytes of pages stay open from one commit to the next.
+const HOT_BYTES: usize = 384 << 10;
+/// After this many faults, work is sweeping the heap, and each fault opens a whole window.
+const FAULTS_BEFORE_WINDOWS: usize = 96;
+const WINDOW_BYTES: usize = 256 << 10;
+/// Changes are reported in units of this many bytes.
+const UNIT: usize = 16;
+
+/// The fault handler runs on the thread that owns the heap, so the atomics need no ordering.
+pub struct Tracker {
+    pub memory: Region,
+    shadow: Region,
+    /// One bit for each page of memory, set while it is open.
+    bits: Region,
+    page: usize,
+    protects: bool,
+    /// Tracked memory: from the first mutable page to the length at the last commit.
+    start: usize,
+    end: AtomicUsize,
+    faults: AtomicUsize,
+}
+
+impl Tracker {
+    pub fn new(capacity: usize, guard: usize, mutable: usize, protects: bool) -> io::Result<Self> {
+        let page = os::page_size();
+        let bits = Region::reserve(capacity / page / 8)?;
+        bits.commit(0..capacity / page / 8)?;
+        let start = mutable / page * page;
+        let (memory, shadow) = (Region::reserve(capacity + guard)?, Region::reserve(capacity)?);
+        Ok(Self { memory, shadow, bits, page, protects, start, end: start.into(), faults: 0.into() })
+    }
+
+    pub fn committed_len(&self) -> usize {
+        self.end.load(Relaxed)
+    }
+
+    fn words(&self) -> &[AtomicU64] {
+        let count = self.committed_len().div_ceil(self.page * 64);
+        // SAFETY: `bits` is committed, zeroed and page-aligned, with a bit for every possible page.
+        unsafe { std::slice::from_raw_parts(self.bits.at(0).cast(), count) }
+    }
+
+    fn is_open(&self, offset: usize) -> bool {
+        let index = offset / self.page;
+        self.words()[index / 64].load(Relaxed) >> (index % 64) & 1 == 1
+    }
+
+    fn set_open(&self, offset: usize, open: bool) {
+        let index = offset / self.page;
+        let word = &self.words()[index / 64];
+        word.store(word.load(Relaxed) & !(1 << (index % 64)) | u64::from(open) << (index % 64), Relaxed);
+    }
+
+    /// The offsets of the open pages, in order.
+    fn open_pages(&self) -> Vec<usize> {
+        let mut pages = Vec::new();
+        for (index, word) in self.words().iter().enumerate() {
+            let mut bits = word.load(Relaxed);
+            while bits != 0 {
+                pages.push((index * 64 + bits.trailing_zeros() as usize) * self.page);
+                bits &= bits - 1;
+            }
+        }
+        pages
+    }
+
+    fn copy_page(&self, from: &Region, to: &Region, offset: usize) {
+        // SAFETY: tracked pages are committed in both regions, and no guest code runs meanwhile.
+        unsafe { std::ptr::copy_nonoverlapping(from.at(offset), to.at(offset), self.page) };
+    }
+
+    /// Handles a write to a closed page. It allocates nothing, since a signal handler calls it.
+    pub fn on_fault(&self, address: usize) -> bool {
+        let offset = address.wrapping_sub(self.memory.at(0) as usize);
+        let tracked = self.start..self.committed_len();
+        if !tracked.contains(&offset) || self.is_open(offset) {
+            return false;
+        }
+        let size = if self.faults.fetch_add(1, Relaxed) < FAULTS_BEFORE_WINDOWS { self.page } else { WINDOW_BYTES };
+        let first = offset / size * size;
+        // The system limits how many separate ranges a process has. One range always fits.
+        self.open(first.max(tracked.start)..(first + size).min(tracked.end)) || self.open(tracked)
+    }
+
+    fn open(&self, range: Range<usize>) -> bool {
+        if self.protects && self.memory.set_writable(range.clone(), true).is_err() {
+            return false;
+        }
+        for offset in range.step_by(self.page).filter(|&offset| !self.is_open(offset)) {
+            self.copy_page(&self.memory, &self.shadow, offset);
+            self.set_open(offset, true);
+        }
+        true
+    }
+
+    /// Starts to track memory up to `len`, taking its present bytes as committed.
+    pub fn extend(&self, len: usize) -> io::Result<()> {
+        let added = self.committed_len()..len;
+        if added.is_empty() {
+            return Ok(());
+        }
+        self.shadow.commit(added.clone())?;
+        self.end.store(len, Relaxed);
+        if !self.protects || self.memory.set_writable(added.clone(), false).is_err() {
+            self.open(added);
+        }
+        Ok(())
+    }
+
+    /// Reports the changes to tracked memory in order, and makes them the state to roll back to.
+    pub fn commit(&self, changed: &mut impl FnMut(Range<usize>)) {
+        let open = self.open_pages();
+        let mut hot = Vec::new();
+        for &offset in &open {
+            // SAFETY: open pages are committed in both regions, and no guest code runs meanwhile.
+            let (now, before) = unsafe { (self.memory.slice(offset, self.page), self.shadow.slice(offset, self.page)) };
+            if now != before {
+                differences(now, before, offset, changed);
+                hot.push(offset);
+            }
+        }
+        let limit = if self.protects { HOT_BYTES / self.page } else { usize::MAX };
+        if hot.len() > limit {
+            hot.clear();
+        }
+        hot.iter().for_each(|&offset| self.copy_page(&self.memory, &self.shadow, offset));
+        if open.len() > limit {
+            self.close_all_but(&hot, &open);
+        }
+        self.faults.store(0, Relaxed);
+    }
+
+    pub fn roll_back(&self) {
+        let open = self.open_pages();
+        for &offset in &open {
+            // SAFETY: as in `commit`. Comparing first leaves pages that are shared with a file shared.
+            if unsafe { self.memory.slice(offset, self.page) != self.shadow.slice(offset, self.page) } {
+                self.copy_page(&self.shadow, &self.memory, offset);
+            }
+        }
+        if self.protects {
+            self.close_all_but(&[], &open);
+        }
+        self.faults.store(0, Relaxed);
+    }
+
+    /// Closes the open pages between those to keep, one system call for each gap.
+    fn close_all_but(&self, keep: &[usize], open: &[usize]) {
+        for gap in open.split(|offset| keep.binary_search(offset).is_ok()) {
+            let (Some(&first), Some(&last)) = (gap.first(), gap.last()) else { continue };
+            if self.memory.set_writable(first..last + self.page, false).is_ok() {
+                gap.iter().for_each(|&offset| self.set_open(offset, false));
+                self.shadow.discard(first..last + self.page);
+            } else {
+                gap.iter().for_each(|&offset| self.copy_page(&self.memory, &self.shadow, offset));
+            }
+        }
+    }
+}
+
+fn differences(now: &[u8], before: &[u8], offset: usize, changed: &mut impl FnMut(Range<usize>)) {
+    let mut run: Option<Range<usize>> = None;
+    for (index, (now, before)) in now.as_chunks::<UNIT>().0.iter().zip(before.as_chunks::<UNIT>().0).enumerate() {
+        let at = offset + index * UNIT;
+        if now != before {
+            run.get_or_insert(at..at).end = at + UNIT;
+        } else if let Some(run) = run.take() {
+            changed(run);
+        }
+    }
+    run.into_iter().for_each(changed);
+}

@@ -1,0 +1,143 @@
+//! `cellar run`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use cellar::{Access, Cell, CellResult, Cellar, Channel};
+
+use crate::Usage;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("source").required(true))]
+pub struct Arguments {
+    /// Keep state in this stored session
+    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    session: Option<String>,
+    /// The cell's folder
+    #[arg(long, value_name = "DIR")]
+    cwd: Option<PathBuf>,
+    /// What the cell may do
+    #[arg(long, value_name = "MODE", default_value = "danger-full-access")]
+    access: Access,
+    /// Stop the cell after this long
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    timeout_ms: Option<u32>,
+    /// Print the result and the output as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// The cell's code
+    #[arg(short, long, value_name = "CODE", group = "source", allow_hyphen_values = true)]
+    eval: Option<String>,
+    /// A file that holds the cell, or - for standard input
+    #[arg(group = "source")]
+    file: Option<PathBuf>,
+}
+
+pub fn run(cellar: &Cellar, arguments: Arguments) -> Result<ExitCode> {
+    let mut cell = match (arguments.eval, arguments.file) {
+        (Some(code), _) => Cell::new(code),
+        (None, file) => read_cell(&file.unwrap_or_default())?,
+    };
+    cell.options.cwd = arguments.cwd;
+    cell.options.access = arguments.access;
+    let timeout = arguments.timeout_ms.map(|milliseconds| Duration::from_millis(milliseconds.into()));
+    if let Some(timeout) = timeout {
+        cell.options.limits = cell.options.limits.with_timeout(timeout);
+    }
+    if !arguments.json {
+        cell.options.printer = Some(Arc::new(print));
+    }
+
+    let session = arguments.session.map_or_else(|| cellar.scratch_session(), |name| cellar.session(name));
+    let started = std::time::Instant::now();
+    let mut result = session.run(cell).wait()?;
+    if !arguments.json {
+        show(&result);
+    }
+    // Like Node, a script that failed does not wait for its timers.
+    if result.ok {
+        let (sender, receiver) = std::sync::mpsc::sync_channel(1);
+        session.finish_pending_work().then(move |logs| drop(sender.send(logs)));
+        let left = timeout.map_or(Duration::MAX, |timeout| timeout.saturating_sub(started.elapsed()));
+        let logs = receiver.recv_timeout(left).or_else(|_| {
+            session.cancel();
+            receiver.recv()
+        });
+        result.logs.extend(logs??);
+    }
+    if arguments.json {
+        print(Channel::Stdout, &(serde_json::to_string(&result)? + "\n"));
+    }
+    Ok(ExitCode::from(u8::from(!result.ok)))
+}
+
+fn read_cell(file: &Path) -> Result<Cell, Usage> {
+    let unreadable = |name: &dyn std::fmt::Display, error: io::Error| Usage(format!("cannot read {name}: {error}"));
+    if file == Path::new("-") {
+        return io::read_to_string(io::stdin()).map(Cell::new).map_err(|error| unreadable(&"standard input", error));
+    }
+    let code = std::fs::read_to_string(file).map_err(|error| unreadable(&file.display(), error))?;
+    Ok(Cell { file: dunce::canonicalize(file).ok(), ..Cell::new(code) })
+}
+
+/// Writes at once, so that the two channels stay in order. A reader that has gone is no error.
+pub fn print(channel: Channel, text: &str) {
+    let write = |out: &mut dyn Write| drop(out.write_all(text.as_bytes()).and_then(|()| out.flush()));
+    match channel {
+        Channel::Stdout => write(&mut io::stdout().lock()),
+        Channel::Stderr => write(&mut io::stderr().lock()),
+    }
+}
+
+/// A string is shown as it is, other JSON indented, and `undefined` not at all.
+pub fn show(result: &CellResult) {
+    if let Some(error) = &result.error {
+        print(Channel::Stderr, &format!("{}\n", error.message));
+    } else if let Some(text) = result.text.as_ref().filter(|text| *text != "undefined") {
+        print(Channel::Stdout, &format!("{text}\n"));
+    } else if let Some(json) = &result.value {
+        let text = match serde_json::from_str::<String>(json.get()) {
+            Ok(text) => text,
+            Err(_) => indented(json.get()),
+        };
+        print(Channel::Stdout, &format!("{text}\n"));
+    }
+}
+
+/// Compact JSON, laid out as `JSON.stringify(value, null, 2)` would. Parsing it and printing it
+/// again would respell its numbers, and refuse deep nesting.
+fn indented(json: &str) -> String {
+    let mut out = String::with_capacity(json.len() * 2);
+    let (mut depth, mut in_string, mut escaped) = (0, false, false);
+    let mut chars = json.chars().peekable();
+    let new_line =
+        |out: &mut String, depth: usize| out.extend(std::iter::once("\n").chain(std::iter::repeat_n("  ", depth)));
+    while let Some(c) = chars.next() {
+        if !in_string && matches!(c, '}' | ']') {
+            depth -= 1;
+            new_line(&mut out, depth);
+        }
+        out.push(c);
+        match c {
+            _ if std::mem::take(&mut escaped) => {}
+            '\\' => escaped = true,
+            '"' => in_string = !in_string,
+            _ if in_string => {}
+            '{' | '[' => match chars.next_if(|next| matches!(next, '}' | ']')) {
+                Some(closer) => out.push(closer),
+                None => {
+                    depth += 1;
+                    new_line(&mut out, depth);
+                }
+            },
+            ',' => new_line(&mut out, depth),
+            ':' => out.push(' '),
+            _ => {}
+        }
+    }
+    out
+}

@@ -1,0 +1,257 @@
+//! `cellar serve`. This thread only reads and routes: each session answers from its own.
+
+mod params;
+mod wire;
+
+use std::collections::HashMap;
+use std::io::BufReader;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use cellar::{Binding, BindingKind, CellResult, Cellar, Error, Pending, Reply, Session, Tool, Tools};
+use serde::Serialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use self::params::{ApplyEdits, Fork, Named, Run};
+use self::wire::{Line, MAX_LINE_BYTES, Message, Peer, RpcError};
+
+pub fn serve(cellar: Cellar) -> anyhow::Result<ExitCode> {
+    let (input, output) = wire::take_stdio()?;
+    let mut input = BufReader::with_capacity(64 << 10, input);
+    let mut server = Server {
+        utility: cellar.scratch_session(),
+        cellar,
+        peer: Arc::new(Peer::new(output)),
+        sessions: HashMap::new(),
+    };
+    let mut line = Vec::new();
+    loop {
+        match wire::read_line(&mut input, &mut line)? {
+            Line::Read if line.trim_ascii().is_empty() => {}
+            Line::Read => server.receive(wire::well_formed(&mut line)),
+            Line::TooLong => {
+                let message = format!("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20);
+                server.peer.fail(None, RpcError::request(message));
+            }
+            Line::End => break,
+        }
+    }
+    server.peer.close();
+    // Queued behind each session's last request, and all at once, since closing syncs.
+    let (done, all_done) = std::sync::mpsc::channel::<()>();
+    for held in server.sessions.values() {
+        let done = done.clone();
+        held.session.close().then(move |_| drop(done));
+    }
+    drop(done);
+    let _ = all_done.recv();
+    Ok(ExitCode::SUCCESS)
+}
+
+struct Held {
+    session: Session,
+    is_stored: bool,
+    /// Has one more owner for each cell that is running or queued.
+    cells: Arc<()>,
+}
+
+struct Server {
+    cellar: Cellar,
+    /// For work on text, which must not wait for a running cell.
+    utility: Session,
+    peer: Arc<Peer>,
+    sessions: HashMap<String, Held>,
+}
+
+/// Where the answer to one request goes.
+struct Answer {
+    peer: Arc<Peer>,
+    id: Option<Box<RawValue>>,
+}
+
+impl Answer {
+    fn send(self, outcome: Result<impl Serialize, RpcError>) {
+        if let Some(id) = self.id {
+            self.peer.respond(Some(&id), outcome);
+        }
+    }
+
+    fn send_later<T: Send + 'static, R: Serialize>(
+        self,
+        request: Pending<T>,
+        present: impl FnOnce(cellar::Result<T>) -> cellar::Result<R> + Send + 'static,
+    ) {
+        request.then(move |result| self.send(present(result).map_err(Into::into)));
+    }
+}
+
+impl Server {
+    fn receive(&mut self, line: &[u8]) {
+        let message = match Message::parse(line) {
+            Ok(message) => message,
+            Err(error) => return self.peer.fail(None, error),
+        };
+        let answer = || Answer { peer: self.peer.clone(), id: message.id.map(ToOwned::to_owned) };
+        match &message.method {
+            Some(method) => {
+                let (now, later) = (answer(), answer());
+                if let Err(error) = self.dispatch(method, message.params, later) {
+                    now.send(Err::<(), _>(error));
+                }
+            }
+            None if message.result.is_some() || message.error.is_some() => self.peer.settle(&message),
+            None => self.peer.fail(message.id, RpcError::request("a message needs a method, a result or an error")),
+        }
+    }
+
+    /// The session of that name. Whether it is stored can change only while it is not loaded.
+    fn held(&mut self, name: &str, store: Option<bool>) -> &Held {
+        let is_stale = |held: &Held| store.is_some_and(|store| store != held.is_stored) && !held.session.is_loaded();
+        if self.sessions.get(name).is_none_or(is_stale) {
+            if self.sessions.len() == self.sessions.capacity() {
+                self.sessions.retain(|_, held| held.session.is_loaded());
+            }
+            let is_stored = store.unwrap_or(true);
+            let session = if is_stored { self.cellar.session(name) } else { self.cellar.scratch_session() };
+            self.sessions.insert(name.to_owned(), Held { session, is_stored, cells: Arc::default() });
+        }
+        &self.sessions[name]
+    }
+
+    fn dispatch(&mut self, method: &str, params: Option<&RawValue>, answer: Answer) -> Result<(), RpcError> {
+        let nothing = |result: cellar::Result<()>| result.map(|()| json!({}));
+        let name = || params::parse::<Named>(params).map(|named| named.session);
+        match method {
+            "run" | "edit" => {
+                let params: Run = params::parse(params)?;
+                let has_edits =
+                    params.edits.is_some() || params.regex_edits.is_some() || params.expected_call.is_some();
+                match (method, &params.code) {
+                    ("run", None) => return Err(RpcError::params("missing field `code`")),
+                    ("run", _) if has_edits => return Err(RpcError::params("`run` takes no edits: use `edit`")),
+                    ("edit", Some(_)) => return Err(RpcError::params("`edit` takes no `code`")),
+                    _ => self.run(params, answer),
+                }
+            }
+            "applyEdits" => {
+                let ApplyEdits { code, edits, regex_edits } = params::parse(params)?;
+                let present = |result| match result {
+                    Ok::<String, _>(code) => Ok(json!({ "edited": true, "code": code })),
+                    Err(Error::Edit(reason)) => Ok(json!({ "edited": false, "reason": reason })),
+                    Err(error) => Err(error),
+                };
+                match params::cell_edits(edits.as_deref(), regex_edits.as_deref()) {
+                    Ok(edits) => answer.send_later(self.utility.edit_source(code, edits), present),
+                    Err(error) => answer.send(present(Err(error)).map_err(Into::into)),
+                }
+            }
+            "cancel" => {
+                let busy = self.sessions.get(&name()?).filter(|held| Arc::strong_count(&held.cells) > 1);
+                busy.inspect(|held| held.session.cancel());
+                answer.send(Ok(json!({ "cancelled": busy.is_some() })));
+            }
+            "bindings" => answer.send_later(self.held(&name()?, None).session.bindings(), |result| {
+                let bindings = unless_missing(result)?.unwrap_or_default();
+                Ok(json!({ "bindings": bindings.into_iter().map(describe).collect::<Vec<_>>() }))
+            }),
+            "undo" => answer.send_later(self.held(&name()?, None).session.undo(), nothing),
+            "fork" => {
+                let Fork { session, to, label } = params::parse(params)?;
+                answer.send_later(self.held(&session, None).session.fork(to, label), nothing);
+            }
+            "close" => answer.send_later(self.held(&name()?, None).session.close(), nothing),
+            "delete" => answer.send_later(self.held(&name()?, None).session.delete(), |result| {
+                Ok(json!({ "deleted": unless_missing(result)?.is_some() }))
+            }),
+            "sessions" => {
+                let describe = |session: cellar::SessionInfo| {
+                    let modified = session.modified.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+                    json!({ "name": session.name, "cells": session.cells, "bytes": session.bytes, "modified": modified.as_millis() })
+                };
+                answer.send(Ok(
+                    json!({ "sessions": self.cellar.sessions()?.into_iter().map(describe).collect::<Vec<_>>() }),
+                ));
+            }
+            _ => return Err(RpcError::method(method)),
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, mut params: Run, answer: Answer) {
+        let (session, store) = (std::mem::take(&mut params.session), params.store.unwrap_or(true));
+        let tools =
+            params.tools.take().map(|list| ClientTools { peer: self.peer.clone(), session: session.clone(), list });
+        let edits =
+            params.code.is_none().then(|| params::cell_edits(params.edits.as_deref(), params.regex_edits.as_deref()));
+        let expected = params.expected_call;
+        let mut cell = params.into_cell();
+        cell.options.tools = tools.map(|tools| Arc::new(tools) as _);
+        let held = self.held(&session, Some(store));
+        let running = held.cells.clone();
+        let present = move |result| {
+            drop(running);
+            match result {
+                Err(Error::Edit(reason)) => Ok(CellResult::rejected_edit(&reason)),
+                result => result,
+            }
+        };
+        match edits {
+            None => answer.send_later(held.session.run(cell), present),
+            Some(Ok(edits)) => answer.send_later(held.session.edit(edits, expected, cell), present),
+            Some(Err(error)) => answer.send(present(Err(error)).map_err(Into::into)),
+        }
+    }
+}
+
+fn unless_missing<T>(result: cellar::Result<T>) -> cellar::Result<Option<T>> {
+    match result {
+        Err(Error::NoSuchSession(_)) => Ok(None),
+        result => result.map(Some),
+    }
+}
+
+pub fn kind_name(kind: BindingKind) -> &'static str {
+    match kind {
+        BindingKind::Variable => "variable",
+        BindingKind::Function => "function",
+        BindingKind::Class => "class",
+        BindingKind::Import => "import",
+    }
+}
+
+fn describe(binding: Binding) -> Value {
+    json!({
+        "name": binding.name,
+        "kind": kind_name(binding.kind),
+        "source": binding.source,
+        "line": binding.position.line,
+        "column": binding.position.column,
+        "reuseCount": binding.reuse_count,
+        "preview": binding.preview,
+    })
+}
+
+/// Tools that the client runs.
+struct ClientTools {
+    peer: Arc<Peer>,
+    session: String,
+    list: Vec<Tool>,
+}
+
+impl Tools for ClientTools {
+    fn list(&self) -> &[Tool] {
+        &self.list
+    }
+
+    fn call(&self, name: &str, args: &RawValue, reply: Reply) {
+        #[derive(Serialize)]
+        struct Call<'a> {
+            session: &'a str,
+            name: &'a str,
+            args: &'a RawValue,
+        }
+        self.peer.call("tool", Call { session: &self.session, name, args }, reply);
+    }
+}

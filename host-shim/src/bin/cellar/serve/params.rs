@@ -1,0 +1,136 @@
+//! The parameters of each method. docs/protocol.md describes them.
+
+use std::num::{NonZeroU32, NonZeroU64};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use cellar::{Access, BindingUpdates, Cell, CellEdits, Limits, LiteralEdit, Options, RegexEdit, Tool};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::wire::RpcError;
+
+/// Reads parameters, naming the one that is wrong.
+pub fn parse<'a, T: Deserialize<'a>>(params: Option<&'a RawValue>) -> Result<T, RpcError> {
+    let text = params.map_or("{}", RawValue::get);
+    if !text.starts_with('{') {
+        return Err(RpcError::params("params must be an object"));
+    }
+    serde_json::from_str(text).or_else(|_| {
+        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(RpcError::params)
+    })
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Named {
+    pub session: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fork {
+    pub session: String,
+    pub to: String,
+    pub label: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ApplyEdits {
+    pub code: String,
+    pub edits: Option<Box<RawValue>>,
+    pub regex_edits: Option<Box<RawValue>>,
+}
+
+/// A model writes these, so a mistake in them is an answer for the model and not a protocol error.
+pub fn cell_edits(literal: Option<&RawValue>, regex: Option<&RawValue>) -> cellar::Result<CellEdits> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Literal {
+        old_string: String,
+        new_string: String,
+    }
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Regex {
+        pattern: String,
+        flags: String,
+        replacement: String,
+        expected_matches: u32,
+    }
+    fn list<T: serde::de::DeserializeOwned>(name: &str, json: &RawValue) -> cellar::Result<impl Iterator<Item = T>> {
+        let list = serde_path_to_error::deserialize::<_, Vec<T>>(&mut serde_json::Deserializer::from_str(json.get()));
+        list.map(Vec::into_iter).map_err(|error| cellar::Error::Edit(format!("in {name}: {error}")))
+    }
+    let from_literal = |edit: Literal| LiteralEdit { old: edit.old_string, new: edit.new_string };
+    let from_regex = |Regex { pattern, flags, replacement, expected_matches }| RegexEdit {
+        pattern,
+        flags,
+        replacement,
+        expected_matches,
+    };
+    match (literal, regex) {
+        (Some(json), None) => Ok(CellEdits::Literal(list("edits", json)?.map(from_literal).collect())),
+        (None, Some(json)) => Ok(CellEdits::Regex(list("regex_edits", json)?.map(from_regex).collect())),
+        _ => Err(cellar::Error::Edit("give exactly one of edits and regex_edits".to_owned())),
+    }
+}
+
+/// Of `run` and of `edit`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Run {
+    pub session: String,
+    pub code: Option<String>,
+    pub edits: Option<Box<RawValue>>,
+    #[serde(rename = "regex_edits")]
+    pub regex_edits: Option<Box<RawValue>>,
+    #[serde(rename = "expected_target_call_seq")]
+    pub expected_call: Option<u64>,
+    call_seq: Option<u64>,
+    max_nested_run_code_depth: Option<u32>,
+    cwd: Option<PathBuf>,
+    access: Option<Access>,
+    pub tools: Option<Vec<Tool>>,
+    binding_updates: Option<BindingUpdates>,
+    label: Option<String>,
+    pub store: Option<bool>,
+    timeout_ms: Option<NonZeroU32>,
+    compute_ms: Option<NonZeroU64>,
+    max_memory_mb: Option<NonZeroU32>,
+    max_output_bytes: Option<NonZeroU64>,
+    max_value_nodes: Option<NonZeroU64>,
+    max_value_edges: Option<NonZeroU64>,
+    max_value_array_length: Option<NonZeroU64>,
+    max_value_big_int_digits: Option<NonZeroU64>,
+}
+
+impl Run {
+    pub fn into_cell(self) -> Cell {
+        let mut limits = Limits::default();
+        if let Some(timeout) = self.timeout_ms {
+            limits = limits.with_timeout(Duration::from_millis(timeout.get().into()));
+        }
+        let or = |given: Option<NonZeroU64>, default: u64| given.map_or(default, NonZeroU64::get);
+        let limits = Limits {
+            wall_time: limits.wall_time,
+            compute_time: self.compute_ms.map_or(limits.compute_time, |time| Duration::from_millis(time.get())),
+            memory_mb: self.max_memory_mb.map_or(limits.memory_mb, NonZeroU32::get),
+            nesting: self.max_nested_run_code_depth.unwrap_or(limits.nesting),
+            output_bytes: or(self.max_output_bytes, limits.output_bytes as u64) as usize,
+            value_nodes: or(self.max_value_nodes, limits.value_nodes),
+            value_edges: or(self.max_value_edges, limits.value_edges),
+            value_array_length: or(self.max_value_array_length, limits.value_array_length),
+            value_bigint_digits: or(self.max_value_big_int_digits, limits.value_bigint_digits),
+        };
+        let options = Options {
+            cwd: self.cwd,
+            access: self.access.unwrap_or_default(),
+            binding_updates: self.binding_updates.unwrap_or_default(),
+            limits,
+            ..Options::default()
+        };
+        Cell { label: self.label, call_number: self.call_seq, options, ..Cell::new(self.code.unwrap_or_default()) }
+    }
+}

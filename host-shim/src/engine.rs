@@ -1,0 +1,163 @@
+//! One build of the component, ready to be instantiated.
+
+use std::fs::File;
+use std::hash::{Hash, Hasher};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
+
+use cellar_heap::{BaseImage, Contents, Target, load_in_place, runtime_config};
+use wasmtime::component::Component;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::guest::{self, Prepared};
+use crate::store::{make_folder, write_durably};
+use crate::{Error, Result};
+
+const COMPONENT: &str = "component.wasm";
+const BASE_IMAGE: &str = "base.img";
+/// How often running guest code stops to check its limits.
+const TICK: Duration = Duration::from_millis(10);
+
+/// Page-aligned bytes of a file that the build script made.
+macro_rules! built {
+    ($name:literal) => {{
+        #[cfg_attr(target_os = "linux", repr(C, align(65536)))]
+        struct Aligned<Bytes: ?Sized>(Bytes);
+        static BYTES: &Aligned<[u8]> = &Aligned(*include_bytes!(concat!(env!("OUT_DIR"), "/", $name)));
+        &BYTES.0
+    }};
+}
+
+/// What identifies an engine. A heap image fits only the engine that made it.
+#[derive(Clone)]
+pub struct EngineFiles {
+    pub id: String,
+    component: Contents,
+    base: Contents,
+    /// `None` for the one built in.
+    folder: Option<PathBuf>,
+}
+
+impl EngineFiles {
+    pub fn built_in() -> Self {
+        let component: &[u8] = built!("component.wasm");
+        Self {
+            id: include_str!(concat!(env!("OUT_DIR"), "/id")).to_owned(),
+            component: Contents::in_memory(component),
+            base: Contents::embedded(built!("base.img")),
+            folder: None,
+        }
+    }
+
+    pub fn open(folder: &Path) -> Result<Self> {
+        let read = |name: &str| {
+            let contents = File::open(folder.join(name)).and_then(Contents::of_file);
+            contents.map_err(|error| Error::Refused(format!("cannot read {}: {error}", folder.join(name).display())))
+        };
+        let (component, base) = (read(COMPONENT)?, read(BASE_IMAGE)?);
+        let mut hash = Xxh3::new();
+        [&component, &base].iter().for_each(|part| hash.update(part));
+        Ok(Self { id: format!("{:032x}", hash.digest128()), component, base, folder: Some(folder.to_owned()) })
+    }
+
+    pub fn save(&self, folder: &Path) -> io::Result<()> {
+        write_durably(&folder.join(COMPONENT), &self.component)?;
+        write_durably(&folder.join(BASE_IMAGE), &self.base)
+    }
+}
+
+pub struct Engine {
+    pub prepared: Prepared,
+    pub base: BaseImage,
+    ticker: Arc<Ticker>,
+}
+
+impl Engine {
+    /// Uses compiled code where there is some that fits. Otherwise compiles once, into `cache`.
+    pub fn load(files: &EngineFiles, cache: &Path) -> Result<Self> {
+        let runtime = wasmtime::Engine::new(&runtime_config(Target::ThisMachine)?)?;
+        let built_in = || {
+            // SAFETY: the build script compiled these bytes, and `built!` aligns them.
+            unsafe { load_in_place(&runtime, built!("code.cwasm")) }.ok()
+        };
+        // A build that changed only the Node library has the same code.
+        let has_built_in_code = files.folder.is_none() || *files.component == *EngineFiles::built_in().component;
+        let component = match has_built_in_code.then(built_in).flatten() {
+            Some(component) => component,
+            None => compile_once(&runtime, files, cache)?,
+        };
+        let base = BaseImage::decode(files.base.clone()).map_err(wasmtime::Error::from)?;
+        let ticker = Arc::new(Ticker { runtime, running: 0.into(), used: false.into(), ticking: false.into() });
+        Ok(Self { prepared: guest::prepare(&component)?, base, ticker })
+    }
+
+    /// Runs `call` with the engine's epoch advancing, so that guest code checks its limits.
+    pub fn ticking<T>(&self, call: impl FnOnce() -> T) -> T {
+        let ticker = &self.ticker;
+        ticker.running.fetch_add(1, SeqCst);
+        ticker.used.store(true, SeqCst);
+        if !ticker.ticking.swap(true, SeqCst) {
+            let ticker = ticker.clone();
+            std::thread::spawn(move || ticker.run());
+        }
+        let result = call();
+        ticker.running.fetch_sub(1, SeqCst);
+        result
+    }
+}
+
+fn compile_once(runtime: &wasmtime::Engine, files: &EngineFiles, cache: &Path) -> Result<Component> {
+    let mut settings = Xxh3::new();
+    runtime.precompile_compatibility_hash().hash(&mut settings);
+    let path = cache.join(format!("{:016x}.cwasm", settings.finish()));
+    let candidates = files.folder.iter().map(|folder| folder.join("code.cwasm")).chain([path.clone()]);
+    for compiled in candidates {
+        // SAFETY: wasmtime's compiler wrote these files, in folders that the user trusts or owns.
+        if let Ok(component) = unsafe { Component::deserialize_file(runtime, compiled) } {
+            return Ok(component);
+        }
+    }
+    let component = Component::new(runtime, &*files.component)?;
+    let partial = path.with_extension(format!("{}.partial", std::process::id()));
+    // Without room for the cache, the next start compiles again.
+    let code = component.serialize()?;
+    let save = || {
+        if !cache.exists() {
+            make_folder(cache)?;
+            files.save(cache)?;
+        }
+        write_durably(&partial, &code).and_then(|()| std::fs::rename(&partial, &path))
+    };
+    let _ = save().inspect_err(|_| drop(std::fs::remove_file(&partial)));
+    Ok(component)
+}
+
+/// A thread that exists only while guest code runs, so that an idle process never wakes.
+struct Ticker {
+    runtime: wasmtime::Engine,
+    running: AtomicUsize,
+    used: AtomicBool,
+    ticking: AtomicBool,
+}
+
+impl Ticker {
+    fn run(&self) {
+        loop {
+            for _ in 0..50 {
+                std::thread::sleep(TICK);
+                self.runtime.increment_epoch();
+            }
+            if self.used.swap(false, SeqCst) {
+                continue;
+            }
+            self.ticking.store(false, SeqCst);
+            // A call that began before that store did not start a thread of its own.
+            if self.running.load(SeqCst) == 0 || self.ticking.swap(true, SeqCst) {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! The things that a session holds outside its heap.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
+
+use super::Host;
+use super::channels::Channel;
+use super::files::OpenFile;
+use crate::Session;
+use crate::guest::{Handle, imports};
+
+const SAME_MOMENT: Duration = Duration::from_millis(5);
+
+enum Thing {
+    Timer {
+        due: Instant,
+        period: Option<Duration>,
+    },
+    /// With the session of a `code.run`, which is cancelled when it is dropped.
+    ToolCall(#[expect(dead_code)] Option<Session>),
+    Channel(Channel),
+    File(OpenFile),
+}
+
+struct Held {
+    thing: Thing,
+    keeps_alive: bool,
+    /// Made by the running cell's own code, and not by an earlier cell's callback.
+    is_cells: bool,
+}
+
+pub struct Handles {
+    next: Handle,
+    /// The first handle that was made since the heap's last commit.
+    uncommitted: Handle,
+    held: BTreeMap<Handle, Held>,
+    timers: BTreeSet<(Instant, Handle)>,
+    /// When the running step started its first timer. Those started just after count from then,
+    /// so that their order follows their delays.
+    turn: Option<Instant>,
+    step_is_cells: bool,
+    /// Channels that have had traffic since the last commit.
+    used: BTreeSet<Handle>,
+    ended: Vec<Handle>,
+}
+
+impl Handles {
+    pub fn new() -> Self {
+        // A random start keeps numbers apart from those of earlier processes and other forks.
+        let next = (getrandom::u64().unwrap_or_default() >> 12) + 1;
+        Self {
+            next,
+            uncommitted: next,
+            held: BTreeMap::new(),
+            timers: BTreeSet::new(),
+            turn: None,
+            step_is_cells: false,
+            used: BTreeSet::new(),
+            ended: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, thing: Thing) -> Handle {
+        let handle = self.next;
+        self.next += 1;
+        self.held.insert(handle, Held { thing, keeps_alive: true, is_cells: self.step_is_cells });
+        handle
+    }
+
+    /// The number that the next handle will have.
+    pub(super) fn peek(&self) -> Handle {
+        self.next
+    }
+
+    pub(super) fn add_call(&mut self, nested: Option<Session>) -> Handle {
+        self.add(Thing::ToolCall(nested))
+    }
+
+    pub(super) fn add_channel(&mut self, channel: Channel) -> Handle {
+        self.add(Thing::Channel(channel))
+    }
+
+    pub(super) fn channel(&mut self, handle: Handle) -> Option<&mut Channel> {
+        match &mut self.held.get_mut(&handle)?.thing {
+            Thing::Channel(channel) => {
+                self.used.insert(handle);
+                Some(channel)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn end_channels(&mut self, ends: impl Fn(&Channel) -> bool) {
+        let ended = self.held.extract_if(.., |_, held| matches!(&held.thing, Thing::Channel(channel) if ends(channel)));
+        self.ended.extend(ended.map(|(handle, _)| handle));
+    }
+
+    /// The handles that the host has ended of its own accord.
+    pub fn take_ended(&mut self) -> Vec<Handle> {
+        std::mem::take(&mut self.ended)
+    }
+
+    pub(super) fn add_file(&mut self, file: OpenFile) -> Handle {
+        self.add(Thing::File(file))
+    }
+
+    pub(super) fn file(&self, handle: Handle) -> Option<&OpenFile> {
+        match &self.held.get(&handle)?.thing {
+            Thing::File(file) => Some(file),
+            _ => None,
+        }
+    }
+
+    pub fn release(&mut self, handle: Handle) {
+        if let Some(Held { thing: Thing::Timer { due, .. }, .. }) = self.held.remove(&handle) {
+            self.timers.remove(&(due, handle));
+        }
+    }
+
+    pub fn live(&self) -> Vec<Handle> {
+        self.held.keys().copied().collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.held.is_empty()
+    }
+
+    fn sources(&self) -> impl Iterator<Item = &Held> {
+        self.held.values().filter(|held| !matches!(held.thing, Thing::File(_)))
+    }
+
+    /// Whether any event can still come.
+    pub fn can_wake(&self) -> bool {
+        // An idle bridge, or a child that was told not to hold the session, wakes no one.
+        self.sources().any(|held| held.keeps_alive || matches!(held.thing, Thing::Timer { .. }))
+    }
+
+    /// Whether Node would go on running for one of these.
+    pub fn keep_alive(&self) -> bool {
+        self.sources().any(|held| held.keeps_alive)
+    }
+
+    pub fn next_due(&self) -> Option<Instant> {
+        self.timers.first().map(|timer| timer.0)
+    }
+
+    pub fn due_timer(&self) -> Option<Handle> {
+        self.timers.first().filter(|timer| timer.0 <= Instant::now()).map(|timer| timer.1)
+    }
+
+    pub fn begin_cell(&mut self) {
+        self.held.values_mut().for_each(|held| held.is_cells = false);
+        self.turn = None;
+        self.step_is_cells = true;
+    }
+
+    /// Notes that a handle's event is about to be delivered. False if the handle has ended.
+    pub fn begin_event(&mut self, handle: Handle) -> bool {
+        let Some(held) = self.held.get_mut(&handle) else { return false };
+        self.turn = None;
+        self.step_is_cells = held.is_cells;
+        if let Thing::Timer { due, period: Some(period) } = &mut held.thing {
+            self.timers.remove(&(*due, handle));
+            *due = Instant::now() + *period;
+            self.timers.insert((*due, handle));
+        } else if let Some(channel) = self.channel(handle) {
+            channel.note_delivery();
+        } else {
+            self.release(handle);
+        }
+        true
+    }
+
+    pub(super) fn is_committed(&self, handle: Handle) -> bool {
+        handle < self.uncommitted
+    }
+
+    pub fn commit(&mut self) {
+        self.uncommitted = self.next;
+        self.used.clear();
+    }
+
+    /// Ends what the rolled-back heap no longer knows of, and channels that it is out of step with.
+    pub fn roll_back(&mut self) {
+        let made: Vec<_> = self.held.range(self.uncommitted..).map(|(&handle, _)| handle).collect();
+        made.into_iter().chain(std::mem::take(&mut self.used)).for_each(|handle| self.release(handle));
+    }
+
+    /// Ends what a stopped cell was waiting for, and gives those handles. Its intervals, open
+    /// files and unreferenced children are finished work, and stay.
+    pub fn end_waits(&mut self) -> Vec<Handle> {
+        let is_wait = |held: &Held| match held.thing {
+            Thing::ToolCall(_) => true,
+            Thing::Channel(_) => held.is_cells && held.keeps_alive,
+            Thing::Timer { period, .. } => held.is_cells && period.is_none(),
+            Thing::File(_) => false,
+        };
+        let waits: Vec<_> = self.held.iter().filter(|(_, held)| is_wait(held)).map(|(&handle, _)| handle).collect();
+        waits.iter().for_each(|&handle| self.release(handle));
+        waits
+    }
+
+    pub fn clear(&mut self) {
+        self.held.clear();
+        self.timers.clear();
+    }
+}
+
+impl imports::timers::Host for Host {
+    fn start(&mut self, delay: u32, repeat: bool) -> Handle {
+        let handles = &mut self.handles;
+        let delay = Duration::from_millis(delay.into());
+        let turn = handles.turn.filter(|turn| turn.elapsed() < SAME_MOMENT).unwrap_or_else(Instant::now);
+        handles.turn = Some(turn);
+        let due = turn + delay;
+        let handle = handles.add(Thing::Timer { due, period: repeat.then_some(delay) });
+        handles.timers.insert((due, handle));
+        handle
+    }
+}
+
+impl imports::handles::Host for Host {
+    fn release(&mut self, handle: Handle) {
+        self.handles.release(handle);
+    }
+
+    fn keep_alive(&mut self, handle: Handle, keep: bool) {
+        self.handles.held.entry(handle).and_modify(|held| held.keeps_alive = keep);
+    }
+}

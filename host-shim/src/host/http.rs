@@ -1,0 +1,82 @@
+//! The `http` interface.
+
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use ureq::config::AutoHeaderValue;
+use ureq::http::HeaderValue;
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Error};
+
+use super::Host;
+use super::channels::{Outlet, background};
+use super::os_error::{Refusable, numbered};
+use crate::guest::imports::channels::Response;
+use crate::guest::imports::http::{self, Request};
+use crate::guest::{Effect, Handle, Message, OsError};
+
+/// The system's certificates, proxy variables, and the timeouts of Node's `fetch`.
+static AGENT: LazyLock<Agent> = LazyLock::new(|| {
+    #[expect(deprecated, reason = "the provider that replaces it needs CMake to build")]
+    let crypto = Arc::new(rustls::crypto::ring::default_provider());
+    let tls =
+        TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(crypto).build();
+    Agent::config_builder()
+        .tls_config(tls)
+        .http_status_as_error(false)
+        .max_redirects(0)
+        .allow_non_standard_methods(true)
+        .user_agent(AutoHeaderValue::None)
+        .accept(AutoHeaderValue::None)
+        .timeout_connect(Some(Duration::from_secs(10)))
+        .build()
+        .new_agent()
+});
+
+fn describe(error: Error) -> OsError {
+    let named = |code: &str, description: String| OsError { code: code.to_owned(), description, ..numbered(libc::EIO) };
+    match error {
+        Error::Io(error) if error.raw_os_error().is_some() => error.into(),
+        Error::Io(error) if error.to_string().contains("lookup") => named("ENOTFOUND", error.to_string()),
+        Error::HostNotFound => named("ENOTFOUND", error.to_string()),
+        Error::ConnectionFailed => numbered(libc::ECONNREFUSED),
+        Error::Timeout(_) => numbered(libc::ETIMEDOUT),
+        error => named("EPROTO", error.to_string()),
+    }
+}
+
+fn exchange(Request { method, url, headers, body }: Request, outlet: &Outlet) -> Result<(), Error> {
+    let mut request = ureq::http::Request::builder().method(&*method).uri(url);
+    for (name, value) in headers {
+        let latin1: Vec<u8> = value.chars().map(|c| c as u8).collect();
+        request = request.header(name, HeaderValue::from_bytes(&latin1).map_err(ureq::http::Error::from)?);
+    }
+    let response = match body {
+        Some(body) => AGENT.run(request.body(body)?),
+        None => AGENT.run(request.body(())?),
+    }?;
+    let text = |value: &HeaderValue| value.as_bytes().iter().copied().map(char::from).collect();
+    let headers = response.headers().iter().map(|(name, value)| (name.to_string(), text(value))).collect();
+    outlet.post(Message::Response(Response { status: response.status().as_u16(), headers }));
+    Ok(outlet.pump(1, response.into_body().into_reader())?)
+}
+
+impl http::Host for Host {
+    fn start(&mut self, request: Request) -> Refusable<Handle> {
+        self.policy.check_read()?;
+        // A query may hold a secret.
+        self.effects.note(Effect::Command(format!(
+            "{} {}",
+            request.method,
+            request.url.split('?').next().unwrap_or_default()
+        )));
+        let channel = self.new_channel();
+        let outlet = channel.outlet.clone();
+        background(move || {
+            outlet.post(
+                exchange(request, &outlet).map_or_else(|error| Message::Failure(describe(error)), |()| Message::End(1)),
+            )
+        })?;
+        Ok(self.handles.add_channel(channel))
+    }
+}

@@ -1,0 +1,174 @@
+//! A session: a handle for callers, and a thread that does the work.
+//!
+//! Guest code needs a large stack and may run for long, so each loaded session has a thread.
+
+mod inbox;
+mod instance;
+mod live;
+mod worker;
+
+use std::sync::{Arc, mpsc};
+
+pub(crate) use self::inbox::Inbox;
+use self::inbox::{Job, Runner};
+use self::worker::Worker;
+use crate::{Binding, Cell, CellEdits, CellResult, Cellar, Error, Options, Result, Snapshot};
+
+/// A handle to one REPL. Requests run in the order in which they are made.
+///
+/// Dropping it cancels its cells, and waits until the session is stored and unlocked.
+pub struct Session {
+    cellar: Cellar,
+    name: Option<String>,
+    inbox: Arc<Inbox>,
+}
+
+/// A request that has not been made yet. Call [`Pending::wait`] or [`Pending::then`].
+#[must_use]
+pub struct Pending<'a, T> {
+    session: &'a Session,
+    work: Box<dyn FnOnce(Runner) -> Result<T> + Send>,
+    can_interleave: bool,
+}
+
+/// Calls back exactly once, even if the session's thread dies first.
+struct Callback<T>(Option<Box<dyn FnOnce(Result<T>) + Send>>);
+
+impl<T> Drop for Callback<T> {
+    fn drop(&mut self) {
+        if let Some(done) = self.0.take() {
+            done(Err(wasmtime::format_err!("the session's thread ended").into()));
+        }
+    }
+}
+
+impl<T: Send + 'static> Pending<'_, T> {
+    pub fn wait(self) -> Result<T> {
+        let (sender, receiver) = mpsc::sync_channel(1);
+        self.then(move |result| drop(sender.send(result)));
+        receiver.recv().map_err(|error| Error::Engine(error.into()))?
+    }
+
+    /// Returns at once. `done` runs on the session's thread, which does nothing else meanwhile.
+    pub fn then(self, done: impl FnOnce(Result<T>) + Send + 'static) {
+        let Self { session, work, can_interleave } = self;
+        let mut callback = Callback(Some(Box::new(done)));
+        let run = move |runner: Runner| {
+            let result = work(runner);
+            if let Some(done) = Callback::take(&mut callback) {
+                done(result);
+            }
+        };
+        if session.inbox.submit(Job { run: Box::new(run), can_interleave }) {
+            Worker::spawn(session.cellar.clone(), session.name.clone(), session.inbox.clone());
+        }
+    }
+}
+
+impl<T> Callback<T> {
+    fn take(&mut self) -> Option<Box<dyn FnOnce(Result<T>) + Send>> {
+        self.0.take()
+    }
+}
+
+impl Session {
+    pub(crate) fn new(cellar: Cellar, name: Option<String>) -> Self {
+        Self { cellar, name, inbox: Arc::default() }
+    }
+
+    fn request<T>(&self, work: impl FnOnce(&mut Worker) -> Result<T> + Send + 'static) -> Pending<'_, T> {
+        let work = |runner: Runner| match runner {
+            Runner::Worker(worker) => work(worker),
+            Runner::WaitingCell(_) => unreachable!("this request waits for its turn"),
+        };
+        Pending { session: self, work: Box::new(work), can_interleave: false }
+    }
+
+    /// Runs a cell. Once its result is given, killing the process cannot lose its work.
+    pub fn run(&self, cell: Cell) -> Pending<'_, CellResult> {
+        let cancels = self.inbox.cancels();
+        self.request(move |worker| worker.run(cell, cancels))
+    }
+
+    /// Runs the last cell again with `edits` applied, as `cell` with that code. If `expected` is
+    /// given, it must be the last cell's [call number](Cell::call_number).
+    pub fn edit(&self, edits: CellEdits, expected: Option<u64>, cell: Cell) -> Pending<'_, CellResult> {
+        let cancels = self.inbox.cancels();
+        self.request(move |worker| worker.edit(&edits, expected, cell, cancels))
+    }
+
+    /// Applies `edits` to any source, and runs nothing.
+    pub fn edit_source(&self, source: String, edits: CellEdits) -> Pending<'_, String> {
+        self.request(move |worker| worker.with_live(true, |live| live.edit_source(&source, &edits)))
+    }
+
+    /// Whether the session is in memory or has a request to work on.
+    pub fn is_loaded(&self) -> bool {
+        self.inbox.has_thread()
+    }
+
+    /// Stops the running cell and those queued behind it. They fail with [`ErrorKind::Abort`](crate::ErrorKind::Abort).
+    pub fn cancel(&self) {
+        self.inbox.cancel();
+    }
+
+    /// Lets timers run until none that would keep Node running is left, and gives what they printed.
+    pub fn finish_pending_work(&self) -> Pending<'_, Vec<String>> {
+        let cancels = self.inbox.cancels();
+        self.request(move |worker| worker.with_live(false, |live| live.finish_pending_work(cancels)))
+    }
+
+    /// The session's variables, the newest first.
+    pub fn bindings(&self) -> Pending<'_, Vec<Binding>> {
+        self.request(|worker| worker.with_live(false, |live| live.bindings()))
+    }
+
+    /// Goes back to before the last cell. What the cell did outside the heap stays done.
+    pub fn undo(&self) -> Pending<'_, ()> {
+        self.request(Worker::undo)
+    }
+
+    /// Makes the stored session `name` from the present state, or from the state after the cell
+    /// that had `label`. With a label it does not wait for a cell that is awaiting something.
+    pub fn fork(&self, name: String, label: Option<String>) -> Pending<'_, ()> {
+        let can_interleave = label.is_some();
+        let work = move |runner: Runner| match runner {
+            Runner::Worker(worker) => worker.with_live(false, |live| live.fork(&name, label.as_deref())),
+            Runner::WaitingCell(live) => live.fork(&name, label.as_deref()),
+        };
+        Pending { session: self, work: Box::new(work), can_interleave }
+    }
+
+    /// The session's variables, in a form that any build of Cellar can load.
+    pub fn export(&self) -> Pending<'_, Snapshot> {
+        self.request(|worker| worker.with_live(false, |live| live.export()))
+    }
+
+    /// Declares the variables of an exported snapshot, as one cell.
+    pub fn import(&self, snapshot: Vec<u8>, options: Options) -> Pending<'_, CellResult> {
+        let cancels = self.inbox.cancels();
+        self.request(move |worker| worker.import(&snapshot, options, cancels))
+    }
+
+    /// Unloads the session, ending its timers. A stored session comes back on the next request.
+    pub fn close(&self) -> Pending<'_, ()> {
+        self.request(|worker| {
+            worker.unload();
+            Ok(())
+        })
+    }
+
+    /// Closes the session and removes what is stored of it.
+    pub fn delete(&self) -> Pending<'_, ()> {
+        self.request(Worker::delete)
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.cancel();
+        if self.is_loaded() {
+            let _ = self.close().wait();
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! A session's thread: it loads the session for a request, and unloads it when it is idle.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::inbox::{Inbox, Mail, Runner};
+use super::live::Live;
+use crate::{Cell, CellEdits, CellResult, Cellar, Error, Options, Result};
+
+const MAX_NAME_BYTES: usize = 4096;
+
+pub struct Worker {
+    cellar: Cellar,
+    name: Option<String>,
+    inbox: Arc<Inbox>,
+    live: Option<Live>,
+    last_request: Instant,
+    /// The source and call number of the last cell, which an edit applies to.
+    target: Option<(String, u64)>,
+}
+
+pub fn check_name(name: &str) -> Result<()> {
+    if name.is_empty() || name.len() > MAX_NAME_BYTES {
+        return Err(Error::Invalid(format!("a session's name must have 1 to {MAX_NAME_BYTES} bytes")));
+    }
+    Ok(())
+}
+
+impl Worker {
+    pub fn spawn(cellar: Cellar, name: Option<String>, inbox: Arc<Inbox>) {
+        let thread = std::thread::Builder::new().name("session".to_owned()).stack_size(cellar_heap::THREAD_STACK);
+        let ours = inbox.clone();
+        let run = move || {
+            let serve = || {
+                Self { cellar, name, inbox: ours.clone(), live: None, last_request: Instant::now(), target: None }
+                    .serve()
+            };
+            if catch_unwind(AssertUnwindSafe(serve)).is_err() {
+                ours.abandon();
+            }
+        };
+        if thread.spawn(run).is_err() {
+            inbox.abandon();
+        }
+    }
+
+    fn serve(mut self) {
+        loop {
+            let idle_at = self.last_request + self.cellar.0.idle_time;
+            let until = match &self.live {
+                Some(live) => live.next_chore().unwrap_or(idle_at),
+                None if self.inbox.try_retire() => return,
+                None => Instant::now(),
+            };
+            match (self.inbox.receive(until), &mut self.live) {
+                (Some(Mail::Job(job)), _) => {
+                    (job.run)(Runner::Worker(&mut self));
+                    self.last_request = Instant::now();
+                }
+                (_, None) => {}
+                (mail, Some(live)) => {
+                    let event = if let Some(Mail::Event(event)) = mail { Some(event) } else { None };
+                    if live.between_cells(event).is_err() {
+                        self.unload();
+                    } else if Instant::now() >= idle_at {
+                        self.last_request = Instant::now();
+                        if live.can_unload() {
+                            self.unload();
+                            cellar_heap::release_free_memory();
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Runs `work` on the loaded session. After a failure of the engine, the next request reloads.
+    pub fn with_live<T>(&mut self, create: bool, work: impl FnOnce(&mut Live) -> Result<T>) -> Result<T> {
+        let live = match &mut self.live {
+            Some(live) => live,
+            None => {
+                self.name.as_deref().map_or(Ok(()), check_name)?;
+                self.live.insert(Live::open(&self.cellar, self.name.as_deref(), create, self.inbox.clone())?)
+            }
+        };
+        let result = work(live);
+        if let Err(Error::Engine(_)) = result {
+            self.unload();
+        }
+        result
+    }
+
+    pub fn run(&mut self, mut cell: Cell, cancels: u64) -> Result<CellResult> {
+        let cwd = cell.check()?;
+        let number =
+            *cell.call_number.get_or_insert(self.target.as_ref().map_or(0, |(_, last)| last.saturating_add(1)));
+        let result = self.with_live(true, |live| live.run(&cell, cwd, cancels))?;
+        self.target = Some((cell.code, number));
+        Ok(result)
+    }
+
+    pub fn edit(&mut self, edits: &CellEdits, expected: Option<u64>, cell: Cell, cancels: u64) -> Result<CellResult> {
+        let (source, number) =
+            self.target.clone().ok_or_else(|| Error::Edit("there is no earlier cell to edit".to_owned()))?;
+        if let Some(expected) = expected.filter(|&expected| expected != number) {
+            return Err(Error::Edit(format!(
+                "expected_target_call_seq is {expected}, but the latest cell is {number}"
+            )));
+        }
+        let code = self.with_live(true, |live| live.edit_source(&source, edits))?;
+        self.run(Cell { code, ..cell }, cancels)
+    }
+
+    pub fn import(&mut self, snapshot: &[u8], options: Options, cancels: u64) -> Result<CellResult> {
+        let cell = Cell { options, ..Cell::new("") };
+        let cwd = cell.check()?;
+        let is_new = self.name.as_ref().is_some_and(|name| !self.cellar.has_session(name));
+        let result = self.with_live(true, |live| live.import(snapshot, &cell, cwd, cancels));
+        if is_new && !result.as_ref().is_ok_and(|result| result.ok) {
+            let _ = self.delete();
+        }
+        result
+    }
+
+    pub fn undo(&mut self) -> Result<()> {
+        self.with_live(false, Live::undo)
+    }
+
+    pub fn unload(&mut self) {
+        self.live = None;
+    }
+
+    pub fn delete(&mut self) -> Result<()> {
+        self.unload();
+        self.name.as_ref().map_or(Ok(()), |name| self.cellar.0.store.delete(name))
+    }
+}

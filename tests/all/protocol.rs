@@ -1,0 +1,214 @@
+//! `cellar serve`: bad input, many sessions, and cancelling.
+
+use serde_json::{Value, json};
+
+use crate::server::{Server, temp};
+
+crate::trials![
+    bad_input_gets_a_clear_error_and_the_server_goes_on,
+    a_busy_session_blocks_no_other_and_can_be_cancelled,
+    tool_calls_overlap_and_a_stop_keeps_the_answered_ones,
+    a_blocked_host_call_ends_only_its_cell,
+    bindings_are_listed_without_running_user_code,
+    oversized_output_is_cut_in_the_middle,
+    the_end_of_input_finishes_the_requests_in_hand,
+    a_cell_cannot_reach_the_protocol_or_leave_its_access_mode,
+];
+
+fn in_memory(code: &str) -> Value {
+    json!({ "session": "s", "code": code, "store": false, "tools": [{ "name": "echo" }] })
+}
+
+fn with(mut params: Value, name: &str, value: impl Into<Value>) -> Value {
+    params[name] = value.into();
+    params
+}
+
+fn bad_input_gets_a_clear_error_and_the_server_goes_on() {
+    let home = temp();
+    let mut server = Server::start(home.path());
+    server.call("run", in_memory("const kept = 1"));
+    let too_long = vec![b'x'; (256 << 20) + 1];
+    for (line, code, says) in [
+        (&b"{\"id\":"[..], -32700, "not JSON"),
+        (b"{\"method\":\"\xff\"}", -32700, "not UTF-8"),
+        (b"[1]", -32600, "one JSON object"),
+        (b"{\"id\":1}", -32600, "method"),
+        (&too_long, -32600, "256 MiB"),
+    ] {
+        server.send_line(line);
+        let error = &server.receive()["error"];
+        assert!(error["code"] == code && error["message"].to_string().contains(says), "{error}");
+    }
+    for (method, params, code, says) in [
+        ("walk", json!({}), -32601, "walk"),
+        ("run", json!({ "session": "s" }), -32602, "code"),
+        ("run", json!({ "session": "", "code": "1" }), -32602, "name"),
+        ("run", with(in_memory("1"), "timeoutMs", -1), -32602, "timeoutMs"),
+        ("run", with(in_memory("1"), "acess", "isolated"), -32602, "acess"),
+        ("run", with(in_memory("1"), "cwd", "/no/such/folder"), -32602, "/no/such/folder"),
+        ("run", with(in_memory("1"), "cwd", env!("CARGO_BIN_EXE_cellar")), -32602, "not a folder"),
+        ("run", in_memory(&" ".repeat((16 << 20) + 1)), -32602, "16 MiB"),
+        ("undo", json!({ "session": "nobody" }), -32000, "nobody"),
+    ] {
+        let error = &server.request(method, params)["error"];
+        assert!(error["code"] == code && error["message"].to_string().contains(says), "{error}");
+    }
+    server.send_line(br#"{"id":"x","method":"run","params":{"session":"s","store":false,"code":"[kept, '\ud83d']"}}"#);
+    assert_eq!(
+        server.receive(),
+        json!({ "jsonrpc": "2.0", "id": "x", "result": { "ok": true, "value": [1, "\u{fffd}"], "logs": [] } })
+    );
+}
+
+fn a_busy_session_blocks_no_other_and_can_be_cancelled() {
+    let home = temp();
+    let mut server = Server::start(home.path());
+    server.call("run", in_memory("let n = 1"));
+    let busy = server.send("run", in_memory("n = 2; tools.echo({}); for (;;);"));
+    assert_eq!(server.receive()["method"], "tool");
+    let queued = server.send("run", in_memory("n = 3"));
+    assert_eq!(server.call("run", with(in_memory("6 * 7"), "session", "other"))["value"], 42);
+    server.send_line(br#"{"method":"cancel","params":{"session":"s"}}"#);
+    for id in [busy, queued] {
+        let response = server.receive();
+        assert!(response["id"] == id && response["result"]["error"]["kind"] == "abort", "{response}");
+    }
+    assert_eq!(server.call("cancel", json!({ "session": "s" })), json!({ "cancelled": false }));
+    assert_eq!(server.call("run", in_memory("n"))["value"], 1);
+}
+
+fn tool_calls_overlap_and_a_stop_keeps_the_answered_ones() {
+    let home = temp();
+    let mut server = Server::start(home.path());
+    let code = "const got = []; await Promise.all(Array.from({ length: 100 }, async (_, i) => {
+        got.push((await tools.echo({ i })).i); if (got.length === 99) tools.echo('all but one') })); got.length = 0";
+    server.send("run", in_memory(code));
+    let calls: Vec<_> = (0..100).map(|_| server.receive()).collect();
+    calls[1..].iter().rev().for_each(|call| server.answer_tool(call));
+    assert_eq!(server.receive()["params"]["args"], "all but one");
+    server.send_line(br#"{"method":"cancel","params":{"session":"s"}}"#);
+    let message = server.receive()["result"]["error"]["message"].to_string();
+    assert!(message.contains("partially-applied") && message.contains("called tool echo (101 times)"), "{message}");
+    server.answer_tool(&calls[0]);
+    assert_eq!(
+        server.call("run", in_memory("[got.length, got[0]]")),
+        json!({ "ok": true, "value": [99, 99], "logs": [] })
+    );
+}
+
+fn a_blocked_host_call_ends_only_its_cell() {
+    let (home, folder) = (temp(), temp());
+    assert!(std::process::Command::new("mkfifo").arg(folder.path().join("pipe")).status().expect("mkfifo").success());
+    let mut server = Server::start(home.path());
+    let cell = |code| with(with(in_memory(code), "cwd", folder.path().to_str()), "timeoutMs", 500);
+    server.call("run", cell("let n = 1"));
+    let error = &server.call("run", cell("n = 2; try { require('fs').readFileSync('pipe') } catch {}"))["error"];
+    assert!(error["kind"] == "timeout" && error["message"].to_string().contains("rolled-back"), "{error}");
+    assert_eq!(server.call("run", cell("n"))["value"], 1);
+}
+
+fn bindings_are_listed_without_running_user_code() {
+    let home = temp();
+    let mut server = Server::start(home.path());
+    let code = "let ran = 0\nimport { sep } from 'node:path'
+const spy = new Proxy({ get x() { ran++ }, [Symbol.for('nodejs.util.inspect.custom')]() { ran++ } }, { get() { ran++ }, ownKeys() { ran++ } })
+const big = Array(1e5).fill(0); class C { static get name() { ran++ } }";
+    server.call("run", in_memory(code));
+    server.call("run", in_memory("big.length; sep = '|'"));
+    let listed = &server.call("bindings", json!({ "session": "s" }))["bindings"];
+    let column = |field: &str| {
+        listed.as_array().expect("a list").iter().map(|binding| binding[field].clone()).collect::<Value>()
+    };
+    assert_eq!(column("name"), json!(["C", "big", "spy", "ran", "sep"]));
+    assert_eq!(column("kind"), json!(["class", "variable", "variable", "variable", "import"]));
+    assert_eq!(column("reuseCount"), json!([0, 1, 0, 0, 0]));
+    let expected = json!({ "name": "big", "kind": "variable", "source": "const big = Array(1e5).fill(0);", "line": 4, "column": 7,
+        "reuseCount": 1, "preview": "[ 0, 0, 0, 0, 0, ... 99995 more items ]" });
+    assert_eq!(listed[1], expected);
+    assert_eq!(server.call("run", in_memory("ran"))["value"], 0);
+    assert_eq!(server.call("bindings", json!({ "session": "new" })), json!({ "bindings": [] }));
+}
+
+fn oversized_output_is_cut_in_the_middle() {
+    let home = temp();
+    let mut server = Server::start(home.path());
+    for code in [
+        "console.log('first'); for (let i = 0; i < 5000; i++) console.log('中'.repeat(i % 9)); console.log('last')",
+        "console.log('first' + '中'.repeat(9999) + 'last')",
+        "for (const part of ['first', ...Array(999).fill('中文'), 'last']) process.stdout.write(part)",
+        "console.log('中'.repeat(9999)); 'first' + '中'.repeat(9999) + 'last'",
+    ] {
+        let result = server.call("run", with(in_memory(code), "maxOutputBytes", 1000));
+        let shown = result["logs"]
+            .as_array()
+            .expect("logs")
+            .iter()
+            .chain(result.get("text"))
+            .filter_map(Value::as_str)
+            .collect::<String>();
+        assert!(
+            shown.len() < 1200 && ["first", "bytes omitted", "last"].iter().all(|part| shown.contains(part)),
+            "{result}"
+        );
+    }
+}
+
+fn the_end_of_input_finishes_the_requests_in_hand() {
+    let home = temp();
+    let mut server = Server::start(home.path());
+    server.send("run", in_memory("setInterval(() => {}, 5); await new Promise(done => setTimeout(done, 100)); 1"));
+    server.send("run", in_memory("await tools.echo({}).catch(error => error.name)"));
+    server.close_input();
+    let values: Vec<_> =
+        std::iter::from_fn(|| server.try_receive()).filter_map(|m| m["result"].get("value").cloned()).collect();
+    assert_eq!(values, [json!(1), json!("ToolCallError")]);
+    assert!(server.child.wait().expect("an exit").success());
+}
+
+fn a_cell_cannot_reach_the_protocol_or_leave_its_access_mode() {
+    let root = temp();
+    let [workspace, outside, scratch] = ["workspace", "outside", "temp"].map(|name| root.path().join(name));
+    [&workspace, &outside, &scratch].iter().for_each(|folder| std::fs::create_dir(folder).expect("a folder"));
+    std::fs::write(outside.join("file"), "theirs").expect("a file");
+    let mut server =
+        Server::spawn(crate::server::cellar(&workspace.join("deep/home")).arg("serve").env("TMPDIR", &scratch));
+    let mut attempt = |access: &str, code: &str| {
+        let code = format!("const fs = require('fs'); try {{ {code}; 'done' }} catch (error) {{ error.code }}");
+        server.call("run", json!({ "session": "s", "cwd": workspace, "access": access, "code": code }))["value"].take()
+    };
+    assert_eq!(
+        attempt("danger-full-access", "fs.writeFileSync('/dev/stdout', ''); fs.readFileSync('/dev/stdin')"),
+        "done"
+    );
+    assert_eq!(attempt("danger-full-access", "globalThis.fd = fs.openSync('../outside/file', 'r+')"), "done");
+    let inside = "fs.mkdirSync('a/b', { recursive: true }); fs.writeFileSync('a/b/c', '1'); fs.writeFileSync(process.env.TMPDIR + '/t', '1');
+        fs.symlinkSync('../outside', 'out'); fs.symlinkSync('../outside/new', 'dangling')";
+    assert_eq!(attempt("workspace-write", inside), "done");
+    for escape in [
+        "fs.writeFileSync('../outside/file', '')",
+        "fs.writeFileSync('a/../../outside/new', '')",
+        "fs.writeFileSync('out/file', '')",
+        "fs.writeFileSync('dangling', '')",
+        "fs.linkSync('../outside/file', 'twin')",
+        "fs.renameSync('../outside/file', 'mine')",
+        "fs.renameSync('a/b/c', 'out/c')",
+        "fs.copyFileSync('a/b/c', 'out/file')",
+        "fs.chmodSync('out', 0)",
+        "fs.unlinkSync('out/file')",
+        "fs.mkdirSync('out/folder')",
+        "fs.writeSync(fd, 'x')",
+        "fs.fchmodSync(fs.openSync('out/file'), 0)",
+        "fs.writeFileSync('deep/home/lock', '')",
+        "fs.renameSync('deep', 'moved')",
+    ] {
+        assert_eq!(attempt("workspace-write", escape), "EACCES", "{escape}");
+    }
+    assert_eq!(attempt("read-only", "fs.readFileSync('a/b/c')"), "done");
+    assert_eq!(attempt("read-only", "fs.writeFileSync('a/b/c', '')"), "EACCES");
+    assert_eq!(attempt("isolated", "fs.readFileSync('a/b/c')"), "EACCES");
+    assert_eq!(attempt("isolated", "require('./a/b/c')"), "EACCES");
+    assert_eq!(attempt("isolated", "require('assert').deepEqual(Object.keys(process.env), [])"), "done");
+    assert_eq!(std::fs::read_to_string(outside.join("file")).expect("the file"), "theirs");
+    assert_eq!(outside.read_dir().expect("a folder").count(), 1);
+}

@@ -1,0 +1,133 @@
+- name: everything in the heap carries on after a kill
+  files: { m.mjs: "let calls = 0; export const call = () => ++calls" }
+  cells:
+    - code: |
+        import { call } from './m.mjs'
+        import { appendFileSync, readFileSync } from 'node:fs'
+        const key = {}, weak = new WeakMap([[key, 'w']]), steps = (function* () { yield 1; yield 2 })()
+        let release; const pending = new Promise(resolve => { release = resolve }).then(n => n + 1)
+        appendFileSync('log', 'once'); steps.next(); call()
+    - restart
+    - code: release(1); [weak.get(key), steps.next().value, await pending, call(), readFileSync('log', 'utf8')]
+      value: [w, 2, 2, 2, once]
+      logs: []
+
+- name: a timer's changes are stored between cells
+  cells:
+    - code: let fired = false; setTimeout(() => { fired = true }, 1)
+    - pause
+    - pause
+    - pause
+    - pause
+    - restart
+    - { code: fired, value: true }
+
+- name: dead handles fail clearly and their variables are named
+  files: { a.txt: abc }
+  cells:
+    - code: |
+        import fs from 'node:fs'
+        import { setTimeout as delay } from 'node:timers/promises'
+        const timer = setInterval(() => {}, 1e6), fd = fs.openSync('a.txt'), file = await fs.promises.open('a.txt')
+        const held = { deep: [delay(1e6)] }, nap = new Promise(done => setTimeout(done, 1e6)), untouched = 1
+    - restart
+    - code: "1"
+      logs: ["warning[PTC-R002]: 2 open files and 3 timers ended when the session restarted. Variables affected: timer, fd, file, held, nap."]
+    - code: |
+        const code = async use => { try { await use() } catch (error) { return error.code } }
+        clearInterval(timer)
+        new Set(await Promise.all([() => fs.readSync(fd, Buffer.alloc(1)), () => file.stat(), () => held.deep[0], () => nap].map(code)))
+      text: "Set(1) { 'ERR_CELLAR_HANDLE_LOST' }"
+      logs: []
+
+- name: a timer that fired in a rolled-back cell does not fire again
+  cells:
+    - code: const once = setTimeout(() => require('fs').appendFileSync('log', 'x'), 150), later = setTimeout(() => {}, 1e6)
+    - { code: "await new Promise(done => setTimeout(done, 200)); for (;;);", computeMs: 300, error_has: [rolled-back] }
+    - { code: "await new Promise(done => setTimeout(done, 200)); require('fs').readFileSync('log', 'utf8')", value: x }
+
+- name: a fork outlives its parent, without its timers
+  cells:
+    - code: const next = (n => () => ++n)(0), timer = setInterval(() => {}, 1e6); next()
+    - fork
+    - { code: next(), value: 2, logs_has: [was forked, "affected: timer"] }
+    - restart
+    - { code: next(), value: 3 }
+
+- name: undo takes back one cell at a time, and skips those that did nothing
+  cells:
+    - code: let n = 1
+    - code: n = 2
+    - code: n = 3; const late = 1
+    - { code: "n = (", error_has: [PTC-C001] }
+    - { code: "n = 4; for (;;);", timeoutMs: 100, error_has: [rolled-back] }
+    - undo
+    - restart
+    - undo
+    - { code: "[n, typeof late]", value: [1, undefined] }
+
+- name: checkpoints hold the end of their cell and apply from the next
+  cells:
+    - code: "const next = (n => () => ++n)(0); const saved = await repl.state({ action: 'save', name: 'a' }); next(); saved"
+      value: { action: save, name: a, saved: true }
+    - code: "next(); await repl.state({ action: 'save', name: 'b' })"
+    - restart
+    - code: "[await repl.state({ action: 'restore', name: 'a' }), next()]"
+      value: [{ action: restore, name: a, restored: true }, 3]
+    - { code: "[next(), await repl.state({ action: 'list' })]", value: [2, { names: [a, b], mode: durable }] }
+    - code: "await repl.state({ action: 'restore', name: 'b' }); await repl.state({ action: 'delete', name: 'a' })"
+    - restart
+    - { code: "[next(), (await repl.state({ action: 'list' })).names]", value: [3, [b]] }
+    - code: "next(); await repl.state({ action: 'restore' })"
+    - { code: next(), value: 4 }
+
+- name: checkpoints work in a session that is not stored
+  cells:
+    - code: "let n = 1; await repl.state({ action: 'save', name: 'one' })"
+    - { code: "n = 2; await repl.state({ action: 'save', name: 'two' }); for (;;);", timeoutMs: 200, error_has: [rolled-back] }
+    - { code: "await repl.state({ action: 'restore', name: 'two' })", error_has: [no checkpoint named 'two'] }
+    - { code: "await repl.state({ action: 'save', name: '../x' })", error_has: [must match] }
+    - code: "n = 3; await repl.state({ action: 'restore', name: 'one' })"
+    - { code: "n", value: 1 }
+
+- name: a snapshot carries data, definitions and imports
+  files: { m.mjs: export const seven = 7 }
+  cells:
+    - code: |
+        import { seven } from './m.mjs'
+        import * as path from 'node:path'
+        const shared = { big: -(2n ** 70n) }, cycle: any = [shared, shared, , NaN, -0, '\ud83d']; cycle.push(cycle)
+        const bytes = new Uint16Array([1, 2, 3]), view = bytes.subarray(1), buffer = Buffer.from('hi')
+        const error = Object.assign(new RangeError('r', { cause: shared }), { code: 'E' })
+        function twice(n: number) { return n * seven }
+        class Point { static made = 0; constructor(public x: number) { Point.made++ } get double() { return this.x * 2 } }
+        class Spot extends Point {}
+        const add = (n: number) => n + shared.big.toString().length, alias = add, bare = Object.freeze(Object.create(null))
+        const all = new Map<any, any>([[shared, new Set([new Date(5), /a/gi])], ['spot', new Spot(4)], ['f', twice]])
+    - export and import
+    - code: |
+        view[0] = 9
+        return [
+          cycle[0] === shared && cycle[6] === cycle && !(2 in cycle) && Object.is(cycle[4], -0) && cycle[5].length, String(shared.big),
+          bytes[1], buffer.toString(), error instanceof RangeError && error.cause === shared && error.code + error.message,
+          [...all.get(shared)].map(String)[1], +[...all.get(shared)][0], all.get('spot').double, all.get('spot') instanceof Spot, Point.made,
+          all.get('f') === twice && twice(2), alias === add && add(1), path.sep, Object.isFrozen(bare), require('fs').readFileSync('export.log', 'utf8'),
+        ]
+      value: [1, "-1180591620717411303424", 9, hi, Er, /a/gi, 5, 8, true, 1, 14, 24, /, true, ""]
+
+- name: a snapshot names what it cannot carry
+  cells:
+    - code: |
+        const next = (n => () => ++n)(0), config = { hooks: [{ run() {} }] }, weak = new WeakMap(), fine = [1]
+        class Safe { #secret = 1 }
+        const safe = new Safe(), lazy = { get x() { throw new Error('ran') } }, pending = new Promise(() => {})
+    - export and import
+    - code: "[require('fs').readFileSync('export.log', 'utf8').trim().split('\\n'), (await repl.bindings()).map(binding => binding.name).sort()]"
+      value:
+        - - "not exported: next: it is a function that was not declared at the top of a cell"
+          - "not exported: config: hooks[0].run in it is a function that was not declared at the top of a cell"
+          - "not exported: weak: it is a WeakMap"
+          - "not exported: safe: it is an instance of Safe with private fields"
+          - "not exported: lazy: x in it is a getter or setter"
+          - "not exported: pending: it is a Promise"
+        - [Safe, fine]
