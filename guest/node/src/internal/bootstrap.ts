@@ -61,3 +61,5 @@ for (const [load, names] of lazyGlobals) {
     defineLazy(globalThis, name, () => load()[name], !isClass)
   }
 }
+for (const name of ['capabilities', 'code'])
+  defineLazy(globalThis, name, () => require('./capabilities/index')[name], false)
