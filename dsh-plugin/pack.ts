@@ -22,7 +22,9 @@ buildSync({
   format: 'esm',
   platform: 'node',
   target: 'node22',
-  external: ['@deepseek-ai/*'],
+  packages: 'external',
+  // Its `paths` are for type checking: they would bundle the tests' copy of DSH.
+  tsconfigRaw: {},
 })
 for (const file of ['package.json', 'cordis.patch.yml', '../LICENSE']) {
   cpSync(join(import.meta.dirname, file), join(stage.path, basename(file)))

@@ -1,17 +1,18 @@
 // The plugin's entry: connects DSH's `run_code` to `cellar serve`.
-import { dirname } from 'node:path'
+import { dirname, join } from 'node:path'
 import { binaryPath, binaryProblem } from './binary.ts'
 import { CellarClient } from './cellar/client.ts'
+import { Claims } from './claims.ts'
 import { adapt, type Context, type Dsh, REQUIRED_SERVICES } from './dsh/index.ts'
 import { messageOf } from './errors.ts'
-import { WORDING } from './prompt.ts'
 import { Repls } from './repls.ts'
 
+export { Config } from './dsh/index.ts'
 export const name = 'cellar'
 export const inject = REQUIRED_SERVICES
 
-export function apply(ctx: Context): void {
-  const dsh = adapt(ctx)
+export function apply(ctx: Context, config: object): void {
+  const dsh = adapt(ctx, config)
   let client: CellarClient
   try {
     client = clientFor(dsh)
@@ -20,19 +21,38 @@ export function apply(ctx: Context): void {
     standAside(dsh, messageOf(error))
     return
   }
-  const repls = new Repls(client, dsh.warn)
-  dsh.onUnload(() => repls.stop())
+  const { settings, warn } = dsh
+  const claims = new Claims(join(dsh.ownFolder(), 'claims'))
+  const willStore = (id: string) => {
+    try {
+      claims.add(id)
+    } catch (error) {
+      warn(`the REPL of ${id} will outlast its session: ${messageOf(error)}`)
+    }
+  }
+  const repls = new Repls({ client, settings, warn, willStore })
+  let sweeping: Promise<void> | undefined
+  dsh.withSessionList((listSessions) => {
+    sweeping = claims
+      .sweep(client, listSessions)
+      .catch((error) => warn(`could not remove the REPLs of deleted sessions: ${messageOf(error)}`))
+  })
+  dsh.onUnload(async () => {
+    await sweeping
+    await repls.stop()
+  })
   dsh.followAgents(repls)
-  dsh.divertRunCode((cell) => repls.run(cell))
-  dsh.rewordPrompt(WORDING)
-  dsh.tolerateMistakes()
+  dsh.divertRunCode((cell) => repls.of(cell.owner).run(cell))
+  dsh.rewordPrompt()
+  dsh.acceptCalls(repls)
+  dsh.offerCordisTools()
 }
 
 function clientFor(dsh: Dsh): CellarClient {
   const binary = binaryPath(dirname(import.meta.dirname))
   const problem = binaryProblem(binary)
   if (problem) throw new Error(problem)
-  const env = { ...dsh.childEnvironment(), CELLAR_HOME: dsh.dataFolder('cellar') }
+  const env = { ...dsh.childEnvironment(), CELLAR_HOME: dsh.dataFolder() }
   return new CellarClient({ binary, env })
 }
 
@@ -41,10 +61,9 @@ function standAside(dsh: Dsh, reason: string): void {
   const notice = `Cellar cannot start: ${reason}. For now, run_code uses DSH's own runtime.`
   dsh.warn(notice)
   const told = new Set<string>()
-  dsh.divertRunCode(async ({ owner }, runOnStock) => {
-    const result = await runOnStock()
-    if (told.has(owner.id)) return result
-    told.add(owner.id)
-    return { ...result, logs: [`note: ${notice}`, ...result.logs] }
+  dsh.annotateRunCode((id) => {
+    if (told.has(id)) return undefined
+    told.add(id)
+    return `note: ${notice}`
   })
 }

@@ -1,4 +1,6 @@
 // Turns a tool call that the model got nearly right into the call that it meant.
+import { EDIT_TOOL } from './edits.ts'
+import { isObject } from './json.ts'
 
 export interface RawCall {
   name: string
@@ -7,10 +9,14 @@ export interface RawCall {
 }
 
 export interface Toolset {
-  /** Whether the model was offered this tool at top level. */
-  isOffered(name: string): boolean
+  /** Whether DSH will run this tool at top level. */
+  isCallable(name: string): boolean
   /** Whether the tool exists and its schema accepts these arguments. */
   accepts(name: string, args: object): boolean
+  /** Whether a call of any other tool should become a cell. */
+  wrapsInCell: boolean
+  /** When a missing `description` is filled in: as the call is run, already in the reply, or never. */
+  describes: 'on-dispatch' | 'in-reply' | 'never'
 }
 
 export const RUN_CODE = 'run_code'
@@ -18,14 +24,19 @@ export const RUN_CODE = 'run_code'
 /** Gives the call to make instead, or `undefined` to let the call, and any error it earns, stand. */
 export function repairCall(call: RawCall, tools: Toolset): RawCall | undefined {
   const { name } = call
+  const isCallable = tools.isCallable(name)
   const sent = parseObject(call.arguments || '{}')
-  if (sent && tools.isOffered(name)) return undefined
-
   const args = sent ?? parseWithoutSurplusBrace(call.arguments)
-  if (!args || !tools.accepts(name, name === RUN_CODE ? (withDescription(args) ?? args) : args)) {
-    return undefined
-  }
-  if (tools.isOffered(name)) return { name, arguments: JSON.stringify(args) }
+  if (!args) return undefined
+
+  const described = name === RUN_CODE && tools.describes !== 'never' ? withDescription(args) : undefined
+  const repaired = (tools.describes === 'in-reply' && described) || args
+  if (isCallable && repaired === sent) return undefined
+  // An edit checks its own arguments, and the model was offered it even where DSH cannot call it.
+  const isEdit = name === EDIT_TOOL.name
+  if (!isEdit && !tools.accepts(name, described ?? args)) return undefined
+  if (isCallable) return { name, arguments: JSON.stringify(repaired) }
+  if (!isEdit && !tools.wrapsInCell) return undefined
   const cell = { code: cellCalling(name, args), description: `Call ${name}` }
   return { name: RUN_CODE, arguments: JSON.stringify(cell) }
 }
@@ -50,10 +61,6 @@ export function parseObject(json: string): object | undefined {
 function parseWithoutSurplusBrace(json: string): object | undefined {
   const trimmed = json.trimEnd()
   return trimmed.endsWith('}') ? parseObject(trimmed.slice(0, -1)) : undefined
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
 /** The cell stays in the model's history as an example, so it is written as the model should write it. */

@@ -2,22 +2,15 @@
 import assert from 'node:assert/strict'
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { after, before, describe, test } from 'node:test'
-import { API_KEY, Home } from './rig/home.ts'
-import { Web } from './rig/web.ts'
+import { describe, test } from 'node:test'
+import { API_KEY } from './rig/home.ts'
+import { webSuite } from './rig/suite.ts'
 
-const home = await Home.create('web')
-const web = new Web(home)
-
-before(async () => {
-  writeFileSync(join(home.project, 'note.txt'), 'first line\n')
-  await home.addPlugin()
-  await web.start()
-})
-after(async () => {
-  await web.stop()
-  home.remove()
-})
+const { home, web } = await webSuite(`
+llm-deepseek:
+  models: [{ id: deepseek-v4-flash, inputModalities: [text, image] }]
+`)
+writeFileSync(join(home.project, 'note.txt'), 'first line\n')
 
 describe('cells', () => {
   test('the server starts with the first cell, not before', async () => {
@@ -109,9 +102,69 @@ describe('tools', () => {
     assert.deepEqual(shown.flat(), folders)
   })
 
+  test('a tool that needs no argument can be called with none', async () => {
+    const session = await web.newSession()
+    const [bare, lacking = ''] = await session.play('(await tools.job_list()).length', 'await tools.read()')
+    assert.equal(bare, '0')
+    assert.match(lacking, /missing required property "file_path"/)
+  })
+
+  test("a tool's image reaches the model from every kind of cell", async () => {
+    const pixel =
+      'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
+    writeFileSync(join(home.project, 'pixel.png'), pixel, 'base64')
+    const code = "await tools.read_image({ file_path: 'pixel.png' }); 'first'"
+    const { requests } = await (await web.newSession()).turn(
+      code,
+      { name: 'run_code', arguments: { code } },
+      { name: 'edit_run_code', arguments: { edits: [{ old_string: 'first', new_string: 'second' }] } },
+      "await tools.edit_run_code({ edits: [{ old_string: 'second', new_string: 'third' }] })",
+      `await code.run(${JSON.stringify({ code, description: 'Look' })})`,
+    )
+    const images = requests.map((request) => JSON.stringify(request).split('data:image/png').length - 1)
+    assert.deepEqual(images, [0, 1, 2, 3, 4, 5])
+  })
+
   test('half a surrogate pair in a cell does not break the connection', async () => {
     const session = await web.newSession()
     assert.deepEqual(await session.play("'a\ud83db'.length"), ['3'])
+  })
+})
+
+describe('the globals of a cell', () => {
+  test("capabilities has DSH's tools with both their schemas", async () => {
+    const session = await web.newSession()
+    const [tree = '', found, read = '', searched] = await session.play(
+      '(await capabilities.tree())[0].members',
+      "(await capabilities.find('edit run code'))[0].symbol",
+      "(await capabilities.inspect({ symbols: ['tools.read'] })).symbols[0]",
+      "(await capabilities.search({ query: 'search file contents with a regular expression' })).matches[0].symbol",
+    )
+    const members = JSON.parse(tree)
+    assert.ok(members.includes('bash') && !members.includes('run_code'))
+    assert.equal(found, 'tools.edit_run_code')
+    assert.partialDeepStrictEqual(JSON.parse(read), {
+      parameters: { required: ['file_path'] },
+      returns: { properties: { lines: { type: 'array' } } },
+    })
+    assert.equal(searched, 'tools.grep')
+  })
+
+  test('code.run starts empty, and has the tools', async () => {
+    const code = "console.log(typeof outer); (await tools.read({ file_path: 'note.txt' })).lines[0].text"
+    const [shown = ''] = await (await web.newSession()).play(
+      `const outer = 1; await code.run(${JSON.stringify({ code, description: 'Read' })})`,
+    )
+    assert.deepEqual(JSON.parse(shown), { logs: ['undefined'], result: 'first line' })
+  })
+
+  test('repl lists variables and goes back to a checkpoint', async () => {
+    const [, , listed = ''] = await (await web.newSession()).play(
+      "let n = 1; await repl.state({ action: 'save', name: 'one' })",
+      "n = 2; const later = 3; await repl.state({ action: 'restore', name: 'one' })",
+      'await repl.bindings()',
+    )
+    assert.deepEqual(JSON.parse(listed), [{ name: 'n', kind: 'variable', preview: '1' }])
   })
 })
 
@@ -139,7 +192,7 @@ describe('call tolerance', () => {
     const session = await web.newSession()
     const sent = [{ code: 'let n = 1; n' }, { code: '++n', description: ' ' }]
     const steps = sent.map((args) => ({ name: 'run_code', arguments: args }))
-    const { results, calls } = await session.finish(await session.begin(...steps))
+    const { results, calls } = await session.turn(...steps)
     assert.deepEqual(results, ['1', '2'])
     assert.deepEqual(
       calls.map((call) => JSON.parse(call.arguments)),
@@ -151,7 +204,7 @@ describe('call tolerance', () => {
     const session = await web.newSession()
     const content = `"quoted" \\ \`\${x}\`\n`
     const write = { name: 'write', arguments: { file_path: 'made.txt', content } }
-    const { results, calls } = await session.finish(await session.begin(write))
+    const { results, calls } = await session.turn(write)
     assert.equal(JSON.parse(results[0] ?? '').operation, 'create')
     assert.equal(readFileSync(join(home.project, 'made.txt'), 'utf8'), content)
     assert.equal(calls[0]?.name, 'run_code')
@@ -167,6 +220,21 @@ describe('call tolerance', () => {
     })
     assert.match(shown, /denied under read-only mode/)
     assert.ok(!existsSync(join(home.project, 'no.txt')))
+  })
+
+  test('a repaired call waits for approval, and runs only if it is given', async (t) => {
+    const session = await web.newSession()
+    await session.command('/permission read-only')
+    const asked = await web.answerApprovals(t, 'rejected', 'allowed-once')
+    const write = (file_path: string) => ({
+      name: 'write',
+      arguments: { file_path, content: '', sandbox_permissions: 'workspace-write', justification: 'A test' },
+    })
+    const [refused = '', allowed = ''] = await session.play(write('refused.txt'), write('allowed.txt'))
+    assert.deepEqual(asked, ['write', 'write'])
+    assert.match(refused, /rejected/)
+    assert.equal(JSON.parse(allowed).operation, 'create')
+    assert.ok(!existsSync(join(home.project, 'refused.txt')))
   })
 
   test("an unknown tool or wrong arguments get DSH's own error", async () => {

@@ -4,7 +4,7 @@ import { copyFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'n
 import { join } from 'node:path'
 import { after, before, type TestContext, test } from 'node:test'
 import { Home } from './rig/home.ts'
-import { type ModelRequest, textOf } from './rig/model.ts'
+import { type ModelRequest, promptOf } from './rig/model.ts'
 
 const home = await Home.create('headless')
 let stockRequest: ModelRequest
@@ -18,10 +18,6 @@ after(() => home.remove())
 function firstOf<T>([first]: T[]): T {
   assert.ok(first)
   return first
-}
-
-function promptOf({ messages, tools }: ModelRequest): string {
-  return `${textOf(firstOf(messages))}\n${JSON.stringify(tools)}`
 }
 
 function hideBinary(t: TestContext): void {
@@ -65,7 +61,7 @@ test('the prompt is true, small and the same in every request', async (t) => {
   assert.match(prompt, /persistent TypeScript REPL/)
   assert.match(prompt, /reuse them by name/)
   assert.match(prompt, /A FAILED tool call rejects with `ToolCallError`/)
-  for (const falsehood of [/body of an async/i, /erasable syntax/, /no `enum`/]) {
+  for (const falsehood of [/body of an async/i, /erasable syntax/, /no `enum`/, /is the only tool/]) {
     assert.match(promptOf(stockRequest), falsehood)
     assert.doesNotMatch(prompt, falsehood)
   }
@@ -86,12 +82,31 @@ test('native mode is left alone', async () => {
 
 test('when both modes are on, a top-level call stays one', async () => {
   const glob = { name: 'glob', arguments: { pattern: '*.none' } }
-  const { script } = await home.runHeadless(['const a = 6', glob, 'a * 7'], 'both')
+  const edit = { name: 'edit_run_code', arguments: { edits: [{ old_string: '7', new_string: '8' }] } }
+  const { script } = await home.runHeadless(['const a = 6', glob, 'a * 7', edit], 'both')
   assert.deepEqual(
     script.calls.map(({ name }) => name),
-    ['run_code', 'glob', 'run_code'],
+    ['run_code', 'glob', 'run_code', 'edit_run_code'],
   )
-  assert.equal(script.results[2], '42')
+  assert.deepEqual(script.results.slice(2), ['42', '{"edited":true}\n48'])
+})
+
+test('a bad setting at start-up is named and the others apply; Cordis tools need the web profile', async (t) => {
+  home.writeSettings('cellar: { computeMs: -1, maxValueArrayLength: 1, cordisToolsEnabled: true }\n')
+  t.after(() => home.writeSettings(''))
+  const { script, stderr } = await home.runHeadless(['[1, 2]', 'typeof tools.cordis_define'])
+  assert.match(stderr, /cellar\.computeMs must be an integer from 1 to \d+, not -1/)
+  assert.match(firstOf(script.results), /PTC-O001/)
+  assert.match(stderr, /cordisToolsEnabled is on, but .* no Cordis runner/)
+  assert.equal(script.results[1], 'undefined')
+})
+
+test('the settings of PTC Plus apply to the very first cell', async (t) => {
+  home.writeSettings('ptc-plus: { bindingUpdates: protected }\n')
+  t.after(() => home.writeSettings(''))
+  const { script } = await home.runHeadless(['const a = 1', 'const a = 2'])
+  assert.match(promptOf(firstOf(script.requests)), /A name cannot be declared again/)
+  assert.match(script.results[1] ?? '', /PTC-N001/)
 })
 
 test('without a binary DSH starts, says why, and keeps its own runtime and prompt', async (t) => {

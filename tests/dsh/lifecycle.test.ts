@@ -1,24 +1,16 @@
 // What becomes of an agent's variables through cancels, crashes, restarts, forks and subagents.
 import assert from 'node:assert/strict'
 import { randomUUID } from 'node:crypto'
-import { existsSync } from 'node:fs'
+import { existsSync, globSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { after, before, describe, test } from 'node:test'
-import { Home } from './rig/home.ts'
+import { describe, test } from 'node:test'
 import { type Script, textOf } from './rig/model.ts'
-import { until, Web, type WebSession } from './rig/web.ts'
+import { webSuite } from './rig/suite.ts'
+import { until, type WebSession } from './rig/web.ts'
 
-const home = await Home.create('web')
-const web = new Web(home)
+const { home, web } = await webSuite()
 
-before(async () => {
-  await home.addPlugin()
-  await web.start()
-})
-after(async () => {
-  await web.stop()
-  home.remove()
-})
+const VARIABLE_LIST = /^Your REPL/
 
 /** State that only a saved heap can bring back: a closure over a private count. */
 const COUNTER = 'const next = (() => { let count = 0; return () => ++count })(); next()'
@@ -46,7 +38,7 @@ describe('cancel', () => {
     assert.deepEqual(await bystander.play('next()'), ['2'])
     await session.cancel()
 
-    const { results, requests } = await session.finish(await session.begin('next()'))
+    const { results, requests } = await session.turn('next()')
     assert.deepEqual(results, ['2'])
     const cancelled = requests[0]?.messages.filter(({ role }) => role === 'tool').map(textOf)[1]
     assert.match(cancelled ?? '', /code run failed \(abort\)/)
@@ -87,9 +79,46 @@ describe('restarts', () => {
     assert.throws(() => process.kill(pid, 0), { code: 'ESRCH' })
     await web.start()
 
-    assert.deepEqual(await session.play('next()'), ['2'])
+    const resumed = await session.turn('next()', 'const more = 1')
+    assert.equal(resumed.results[0], '2')
+    assert.match(resumed.notices(VARIABLE_LIST).join('|'), /^[^|]*newest first: next\. [^|]*$/)
+    assert.deepEqual((await session.turn('1')).notices(VARIABLE_LIST), [])
     assert.deepEqual(await used.play('next()'), ['4'])
     assert.deepEqual(await unused.play('next()'), ['2'])
+  })
+
+  test('a stored REPL goes when its DSH session has, and no other does', async () => {
+    const [kept, deleted] = [await sessionWithCounter(), await sessionWithCounter()]
+    await web.stop()
+    await home.runCellar('run', '--session', 'made-by-hand', '-e', '1')
+    const before = await home.storedRepls()
+    assert.ok(before.includes(deleted.id))
+    const [log] = globSync(join(home.path, 'sessions', '*', deleted.id))
+    assert.ok(log)
+    rmSync(log, { recursive: true })
+
+    await web.start()
+    await until('the REPL is deleted', async () => !(await home.storedRepls()).includes(deleted.id))
+    assert.deepEqual(await kept.play('next()'), ['2'])
+    assert.deepEqual(new Set(await home.storedRepls()), new Set(before.filter((id) => id !== deleted.id)))
+  })
+})
+
+describe('compaction', () => {
+  test('keeps the variables whose source is gone, and lists them once, briefly', async () => {
+    const session = await web.newSession()
+    const many = Array.from({ length: 200 }, (_, index) => `const v${index} = 'a secret value'`).join('\n')
+    const first = await session.turn(many, COUNTER, 'function helper() {}')
+    assert.deepEqual(first.notices(VARIABLE_LIST), [])
+    await session.command('/compact')
+
+    const script = await session.turn('next()', 'v0')
+    assert.doesNotMatch(JSON.stringify(script.requests[0]), /secret value/)
+    assert.deepEqual(script.results, ['2', 'a secret value'])
+    const [list = '', ...more] = script.notices(VARIABLE_LIST)
+    assert.match(list, /newest first: helper \(function\), next, v199, .*, and 142 more\./)
+    assert.ok(list.length < 600)
+    assert.deepEqual(more, [])
   })
 })
 
@@ -98,7 +127,9 @@ describe('forks', () => {
     const parent = await sessionWithCounter()
     await parent.play('const later = next()')
     const child = await parent.fork(1)
-    assert.deepEqual(await child.play('typeof later', 'next()'), ['undefined', '2'])
+    const script = await child.turn('typeof later', 'next()')
+    assert.deepEqual(script.results, ['undefined', '2'])
+    assert.match(script.notices(VARIABLE_LIST).join('|'), /^[^|]*newest first: next\. [^|]*$/)
     assert.deepEqual(await parent.play('next()'), ['3'])
   })
 
@@ -174,6 +205,8 @@ describe('subagents', () => {
 describe('removing the plugin', () => {
   test('leaves sessions resumable, and a fork of a session that ran without it is told so', async () => {
     const session = await sessionWithCounter()
+    const edit = { name: 'edit_run_code', arguments: { edits: [{ old_string: 'one', new_string: 'two' }] } }
+    assert.equal((await session.turn('one', edit)).notices(/^Tip: /).length, 1)
     await web.stop()
     await home.removePlugin()
     await web.start()

@@ -8,16 +8,32 @@ export interface Tool {
   name: string
   description?: string
   parameters?: object
+  returns?: object
 }
 
-export interface RunParams {
+export interface RunOptions {
+  bindingUpdates?: 'stateful' | 'protected'
+  store?: boolean
+  timeoutMs?: number
+  computeMs?: number
+  maxMemoryMb?: number
+  maxNestedRunCodeDepth?: number
+  maxOutputBytes?: number
+  maxValueNodes?: number
+  maxValueEdges?: number
+  maxValueArrayLength?: number
+  maxValueBigIntDigits?: number
+}
+
+export interface RunParams extends RunOptions {
   session: string
   code: string
   cwd?: string
   access?: Access
-  tools?: Tool[]
+  /** A list is serialised once, so it must not change after it has been sent. */
+  tools?: readonly Tool[]
   label?: string
-  timeoutMs?: number
+  callSeq?: number
 }
 
 export type FailureKind = 'exception' | 'timeout' | 'abort' | 'worker-exit' | 'invalid-output'
@@ -43,10 +59,19 @@ export interface StoredSession {
   modified: number
 }
 
+export interface Binding {
+  name: string
+  kind: 'variable' | 'function' | 'class' | 'import'
+}
+
+export type Edited = { edited: true; code: string } | { edited: false; reason: string }
+
 type SessionParams = { session: string }
 
 export interface Methods {
   run: { params: RunParams; result: CellResult }
+  applyEdits: { params: { code: string; edits?: unknown; regex_edits?: unknown }; result: Edited }
+  bindings: { params: SessionParams; result: { bindings: Binding[] } }
   cancel: { params: SessionParams; result: { cancelled: boolean } }
   fork: { params: SessionParams & { to: string; label?: string }; result: object }
   close: { params: SessionParams; result: object }

@@ -26,6 +26,21 @@ const TOOL_FAILED = -32000
 const STDERR_TAIL_CHARS = 2000
 const EXIT_GRACE_MS = 3000
 
+const serialisedTools = new WeakMap<object, Buffer>()
+
+/** A tool list is most of a `run` request and seldom changes, so its bytes are kept. */
+function requestLine(id: number, method: Method, all: object): string | Buffer {
+  const { tools, ...params }: { tools?: object } = all
+  const text = JSON.stringify({ jsonrpc: '2.0', id, method, params })
+  if (!tools) return `${text}\n`
+  let ending = serialisedTools.get(tools)
+  if (!ending) {
+    ending = Buffer.from(`,"tools":${JSON.stringify(tools)}}}\n`)
+    serialisedTools.set(tools, ending)
+  }
+  return Buffer.concat([Buffer.from(text.slice(0, -'}}'.length)), ending])
+}
+
 export class Server {
   readonly #child: ChildProcessWithoutNullStreams
   readonly #callTool: (call: ToolCall) => Promise<Json>
@@ -67,7 +82,7 @@ export class Server {
     if (this.#lost) return Promise.reject(this.#lost)
     return new Promise<unknown>((resolve, reject) => {
       const id = this.#nextId++
-      this.#send({ jsonrpc: '2.0', id, method, params })
+      this.#child.stdin.write(requestLine(id, method, params))
       this.#pending.set(id, { resolve, reject })
     }) as Promise<Result<M>>
   }

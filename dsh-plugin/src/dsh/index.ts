@@ -1,34 +1,50 @@
 // The adapter layer: this folder makes every call to DSH, and detects features rather than versions.
+import { basename, join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-app-boot'
 import { scrubbedParentEnv } from '@deepseek-ai/dsh-subprocess'
-import type { Wording } from '../prompt.ts'
-import { type AgentListener, followAgents } from './agents.ts'
+import type { Repls } from '../repls.ts'
+import { followAgents, withSessionList } from './agents.ts'
+import { offerCordisTools } from './cordis-tools.ts'
+import { editToolLender } from './edit-tool.ts'
 import { rewordPrompt } from './prompt.ts'
-import { type CellHandler, divertRunCode } from './runtime.ts'
+import { annotateRunCode, type CellHandler, divertRunCode } from './runtime.ts'
+import { followSettings } from './settings.ts'
 import { tolerateMistakes } from './tolerance.ts'
 
+export { Config } from './settings.ts'
 export type { Context }
 
 export const REQUIRED_SERVICES = ['tools']
 
 export type Dsh = ReturnType<typeof adapt>
 
-export function adapt(ctx: Context) {
+export function adapt(ctx: Context, config: object) {
+  // DSH shows `ctx.logger` nowhere unless an exporter is configured.
+  const warn = (message: string) => console.error(`dsh-cellar: ${message}`)
+  const dataFolder = (): string => {
+    const inHome = ctx.get('dshHomePath')
+    if (!inHome) throw new Error('this DSH does not say where its home folder is')
+    return inHome('cellar')
+  }
+  const settings = followSettings(ctx, config, { warn, dataFolder })
   return {
+    warn,
+    settings,
+    /** Cellar's store, which all profiles share. */
+    dataFolder,
+    /** For what only this profile keeps. */
+    ownFolder: () => join(dataFolder(), 'dsh', basename(ctx.baseUrl ?? 'default')),
     /** DSH's environment without credentials, such as the model's API key. */
     childEnvironment: scrubbedParentEnv,
-    dataFolder(name: string): string {
-      const inHome = ctx.get('dshHomePath')
-      if (!inHome) throw new Error('this DSH does not say where its home folder is')
-      return inHome(name)
-    },
-    // DSH shows `ctx.logger` nowhere unless an exporter is configured.
-    warn: (message: string) => console.error(`dsh-cellar: ${message}`),
     onUnload: (stop: () => Promise<void>) => void ctx.effect(() => stop),
-    divertRunCode: (handle: CellHandler) => divertRunCode(ctx, handle),
-    followAgents: (listener: AgentListener) => followAgents(ctx, listener),
-    rewordPrompt: (wording: Wording) => rewordPrompt(ctx, wording),
-    tolerateMistakes: () => tolerateMistakes(ctx),
+    divertRunCode: (handle: CellHandler) => divertRunCode(ctx, settings, handle),
+    annotateRunCode: (noteFor: (id: string) => string | undefined) => annotateRunCode(ctx, noteFor),
+    followAgents: (repls: Repls) => followAgents(ctx, repls, settings),
+    withSessionList: (use: (list: () => Promise<string[]>) => void) => withSessionList(ctx, use),
+    rewordPrompt: () => rewordPrompt(ctx, settings),
+    /** Lets through the calls that DSH would refuse: `edit_run_code`, and near misses. */
+    acceptCalls: (repls: Repls) => tolerateMistakes(ctx, settings, editToolLender(ctx, repls)),
+    offerCordisTools: () => offerCordisTools(ctx, settings, warn),
   }
 }

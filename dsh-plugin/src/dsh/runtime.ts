@@ -5,25 +5,31 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { CodeRunRequest, CodeRunResult } from '@deepseek-ai/dsh-code-runtime'
+import type { CodeRunRequest } from '@deepseek-ai/dsh-code-runtime'
 import type { SandboxExecutionPolicy } from '@deepseek-ai/dsh-sandbox'
 import type {} from '@deepseek-ai/dsh-sandbox-policy'
 import type {} from '@deepseek-ai/dsh-tools'
+import type { Outcome } from '../outcome.ts'
 import { RUN_CODE } from '../repair.ts'
-import type { Cell } from '../repls.ts'
+import type { Cell } from '../repl.ts'
+import type { Settings } from '../settings.ts'
 import { ownerOf } from './agents.ts'
+import { imageIn, type Output, type RunResult, resultOf, withNote } from './run-result.ts'
+import { toolLister } from './tool-list.ts'
 
 /** The service was renamed in DSH 0.1.6. */
 const RUNTIME_SERVICES = ['codeRuntime', 'ptcRuntime']
 
 /** `ptcRuntime` resolves these for each run, after any escalation that the user approved. */
 interface RunRequest extends CodeRunRequest {
+  cwd?: string
   timeoutMs?: number | null
   sandboxPolicy?: SandboxExecutionPolicy
+  discardCompletion?: boolean
 }
 
 interface Runtime {
-  run(request: RunRequest): Promise<CodeRunResult>
+  run(request: RunRequest): Promise<RunResult>
 }
 
 interface Call {
@@ -32,9 +38,54 @@ interface Call {
   code: unknown
 }
 
-export type CellHandler = (cell: Cell, runOnStock: () => Promise<CodeRunResult>) => Promise<CodeRunResult>
+export type CellHandler = (cell: Cell) => Promise<Outcome>
 
-export function divertRunCode(ctx: Context, handle: CellHandler): void {
+export function divertRunCode(ctx: Context, settings: () => Settings, handle: CellHandler): void {
+  const listTools = toolLister(ctx)
+  const seqOf = followCallSeqs(ctx)
+  interceptRunCode(ctx, async ({ agent, callId }, request, runOnStock) => {
+    if (!settings().enabled) return runOnStock()
+    const functions = request.bindings.find(({ global }) => global === 'tools')?.functions ?? {}
+    const images: Output[] = []
+    // The server's output arrives in the context of whichever call started it, not of this one.
+    const inThisCall = AsyncLocalStorage.snapshot()
+    const outcome = await handle({
+      owner: ownerOf(agent),
+      params: {
+        code: request.program,
+        label: callId,
+        callSeq: seqOf(agent, callId),
+        ...placeOf(ctx, agent, request),
+        timeoutMs: request.timeoutMs ? Math.ceil(request.timeoutMs) : undefined,
+        tools: listTools(agent, Object.keys(functions)),
+      },
+      signal: request.signal,
+      async callTool(name, args) {
+        const tool = Object.hasOwn(functions, name) && functions[name]
+        if (!tool) throw new Error(`there is no tool named ${name}`)
+        const value = await inThisCall(tool, args)
+        const image = imageIn(value)
+        if (image) images.push(image)
+        return value
+      },
+    })
+    return resultOf(outcome, request.discardCompletion ?? false, images)
+  })
+}
+
+/** Leaves `run_code` to DSH's runtime, and puts a note first in its output. */
+export function annotateRunCode(ctx: Context, noteFor: (agentId: string) => string | undefined): void {
+  interceptRunCode(ctx, async ({ agent }, _request, runOnStock) => {
+    const result = await runOnStock()
+    const note = noteFor(agent.id)
+    return note === undefined ? result : withNote(result, note)
+  })
+}
+
+function interceptRunCode(
+  ctx: Context,
+  run: (call: Call, request: RunRequest, runOnStock: () => Promise<RunResult>) => Promise<RunResult>,
+): void {
   // A run request names no agent, so the tool call is carried to it in the async context.
   const currentCall = new AsyncLocalStorage<Call>()
   ctx.on('tools/execute', ({ name, agent, callId, arguments: args }, next) => {
@@ -49,8 +100,7 @@ export function divertRunCode(ctx: Context, handle: CellHandler): void {
         wrapRun(runtime, (request, runOnStock) => {
           const call = currentCall.getStore()
           // A workflow that a cell started is in that cell's context, but has a program of its own.
-          if (call?.code !== request.program) return runOnStock()
-          return handle(cellOf(ctx, call, request), runOnStock)
+          return call?.code === request.program ? run(call, request, runOnStock) : runOnStock()
         }),
       )
     })
@@ -60,7 +110,7 @@ export function divertRunCode(ctx: Context, handle: CellHandler): void {
 /** Returns the function that removes the wrapper. */
 function wrapRun(
   runtime: Runtime,
-  wrapper: (request: RunRequest, runOnStock: () => Promise<CodeRunResult>) => Promise<CodeRunResult>,
+  wrapper: (request: RunRequest, runOnStock: () => Promise<RunResult>) => Promise<RunResult>,
 ): () => void {
   const own = Object.getOwnPropertyDescriptor(runtime, 'run')
   const stockRun = runtime.run
@@ -77,32 +127,21 @@ function wrapRun(
   }
 }
 
-function cellOf(ctx: Context, { agent, callId }: Call, request: RunRequest): Cell {
-  const { session } = agent
+/** A call's number is its place in the session's log, so a restart never brings one back. */
+function followCallSeqs(ctx: Context): (agent: Agent, callId: string) => number | undefined {
+  const seqs = new WeakMap<object, Map<string, number>>()
+  ctx.on('session/event', (session, event) => {
+    if (event.type === 'step/end') seqs.delete(session)
+    if (event.type !== 'tool/call') return
+    seqs.set(session, (seqs.get(session) ?? new Map()).set(event.data.callId, event.seq))
+  })
+  return ({ session }, callId) => seqs.get(session)?.get(callId)
+}
+
+function placeOf(ctx: Context, { session }: Agent, request: RunRequest) {
   const policy = request.sandboxPolicy ?? ctx.get('sandboxPolicy')?.resolve({ session })
-  const functions = request.bindings.find(({ global }) => global === 'tools')?.functions ?? {}
-  const tools = ctx.tools
-    .schemas(agent)
-    .filter(({ name }) => Object.hasOwn(functions, name))
-    .map(({ name, description, parameters }) => ({ name, description, parameters }))
-  // The server's output arrives in the context of whichever call started it, not of this one.
-  const inThisCall = AsyncLocalStorage.snapshot()
-  return {
-    owner: ownerOf(agent),
-    params: {
-      code: request.program,
-      label: callId,
-      // Cellar's `cwd` is also what `workspace-write` opens, so it has to be the policy's root.
-      cwd: policy?.workspaceRoot ?? session.header.cwd,
-      access: policy?.mode,
-      timeoutMs: request.timeoutMs ? Math.ceil(request.timeoutMs) : undefined,
-      tools,
-    },
-    signal: request.signal,
-    callTool(name, args) {
-      const tool = Object.hasOwn(functions, name) && functions[name]
-      if (!tool) throw new Error(`there is no tool named ${name}`)
-      return inThisCall(tool, args)
-    },
-  }
+  const root = policy?.workspaceRoot ?? session.header.cwd
+  // Cellar's `cwd` is also what `workspace-write` opens, so there it has to be the policy's root.
+  const mayMove = policy !== undefined && policy.mode !== 'workspace-write'
+  return { cwd: (mayMove && request.cwd) || root, access: policy?.mode }
 }

@@ -1,6 +1,6 @@
 // A private DSH home and project folder, with every endpoint on loopback.
 import { execFile } from 'node:child_process'
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
@@ -8,9 +8,15 @@ import { binaryPath } from '../../../dsh-plugin/src/binary.ts'
 import { CellarClient } from '../../../dsh-plugin/src/cellar/client.ts'
 import { Model, type Script, type Step } from './model.ts'
 
-const MODULES = join(import.meta.dirname, '../node_modules')
+export const MODULES = join(import.meta.dirname, '../node_modules')
 export const DSH = join(MODULES, '@deepseek-ai/dsh/lib/bin.js')
 export const API_KEY = 'key-of-the-scripted-model'
+
+export function pluginTarball(): string {
+  const tarball = process.env.CELLAR_PLUGIN
+  if (!tarball) throw new Error('set CELLAR_PLUGIN to the absolute path of dsh-cellar.tgz')
+  return tarball
+}
 
 export class Home {
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'cellar-dsh-')))
@@ -52,10 +58,12 @@ export class Home {
     return binaryPath(join(this.path, 'profiles', this.profile, 'node_modules/dsh-cellar'))
   }
 
+  writeSettings(yaml: string): void {
+    writeFileSync(join(this.path, 'settings.yaml'), yaml)
+  }
+
   async addPlugin(): Promise<void> {
-    const tarball = process.env.CELLAR_PLUGIN
-    if (!tarball) throw new Error('set CELLAR_PLUGIN to the absolute path of dsh-cellar.tgz')
-    await this.#dsh(['plugin', '--profile', this.profile, 'add', tarball])
+    await this.#dsh(['plugin', '--profile', this.profile, 'add', pluginTarball()])
   }
 
   async removePlugin(): Promise<void> {
@@ -72,8 +80,7 @@ export class Home {
 
   /** The names of the sessions in the plugin's store. */
   async storedRepls(): Promise<string[]> {
-    const env = { ...this.env, CELLAR_HOME: join(this.path, 'cellar') }
-    const client = new CellarClient({ binary: this.binary, env })
+    const client = new CellarClient({ binary: this.binary, env: this.#cellarEnv })
     try {
       return (await client.request('sessions', {})).sessions.map(({ name }) => name)
     } finally {
@@ -81,9 +88,18 @@ export class Home {
     }
   }
 
+  /** Runs the plugin's binary on the plugin's store. */
+  async runCellar(...args: string[]): Promise<void> {
+    await promisify(execFile)(this.binary, args, { cwd: this.project, env: this.#cellarEnv })
+  }
+
   remove(): void {
     this.model.stop()
     rmSync(this.root, { recursive: true, force: true, maxRetries: 3 })
+  }
+
+  get #cellarEnv(): NodeJS.ProcessEnv {
+    return { ...this.env, CELLAR_HOME: join(this.path, 'cellar') }
   }
 
   #dsh(args: string[], env: NodeJS.ProcessEnv = {}) {

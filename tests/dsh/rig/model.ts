@@ -8,12 +8,19 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 
-/** One reply: the code of a `run_code` call, or any call. String arguments are sent as they are. */
-export type Step = string | { name: string; arguments: object | string }
+/** One reply: the code of a `run_code` call, any call, or several. String arguments are sent as they are. */
+export type Step = Reply | ((results: string[]) => Call)
+
+type Reply = string | Call | Call[]
+
+interface Call {
+  name: string
+  arguments: object | string
+}
 
 interface Message {
   role: string
-  content: string | { text?: string }[] | null
+  content: string | { type: string; text?: string }[] | null
   tool_calls?: { function: { name: string; arguments: string } }[]
 }
 
@@ -24,8 +31,17 @@ export interface ModelRequest {
 
 const MARKER = /@script:[\da-f-]{36}/
 
+const ASKS_FOR_SUMMARY = /acting as a compaction engine/
+
 export function textOf({ content }: Message): string {
   return Array.isArray(content) ? content.map((part) => part.text ?? '').join('') : (content ?? '')
+}
+
+/** The system prompt and the tools. */
+export function promptOf(request: ModelRequest | undefined): string {
+  const system = request?.messages[0]
+  if (!system) throw new Error('the model got no request')
+  return `${textOf(system)}\n${JSON.stringify(request.tools)}`
 }
 
 export class Script {
@@ -42,17 +58,24 @@ export class Script {
     return this.#messages.filter(({ role }) => role === 'tool').map(textOf)
   }
 
+  /** The other messages that the model has been shown since the marker, if they match. */
+  notices(pattern: RegExp): string[] {
+    const texts = this.#messages.filter(({ role }) => role === 'user').map(textOf)
+    return texts.filter((text) => pattern.test(text))
+  }
+
   /** The model's own calls, as its history shows them. */
   get calls(): { name: string; arguments: string }[] {
     return this.#messages.flatMap(({ tool_calls = [] }) => tool_calls.map((call) => call.function))
   }
 
-  get nextStep(): Step | undefined {
-    return this.steps[this.#messages.filter(({ role }) => role === 'assistant').length]
+  get nextStep(): Reply | undefined {
+    const step = this.steps[this.#messages.filter(({ role }) => role === 'assistant').length]
+    return typeof step === 'function' ? step(this.results) : step
   }
 
   get finished(): boolean {
-    return this.results.length === this.steps.length
+    return this.results.length === this.steps.flat().length && this.requests.length > 0
   }
 
   get #messages(): Message[] {
@@ -95,10 +118,11 @@ export class Model {
     if (!body || !request.url?.endsWith('/chat/completions')) return void response.writeHead(404).end()
 
     // A request without tools asks for the session's title.
-    const script = body.tools && this.#scripts.get(body.messages.map(markerOf).findLast(Boolean))
+    const isStep = body.tools && !body.messages.some((message) => ASKS_FOR_SUMMARY.test(textOf(message)))
+    const script = isStep ? this.#scripts.get(body.messages.map(markerOf).findLast(Boolean)) : undefined
     script?.requests.push(body)
     const step = script?.nextStep
-    const delta = step === undefined ? { content: 'Done.' } : { tool_calls: [toolCall(step)] }
+    const delta = step === undefined ? { content: 'Done.' } : { tool_calls: [step].flat().map(toolCall) }
     const finish_reason = step === undefined ? 'stop' : 'tool_calls'
     const event = {
       choices: [{ index: 0, delta: { role: 'assistant', ...delta }, finish_reason }],
@@ -109,9 +133,9 @@ export class Model {
   }
 }
 
-function toolCall(step: Step): object {
+function toolCall(step: string | Call, index: number): object {
   const { name, arguments: args } =
     typeof step === 'string' ? { name: 'run_code', arguments: { code: step, description: 'Test' } } : step
   const text = typeof args === 'string' ? args : JSON.stringify(args)
-  return { index: 0, id: `call_${randomUUID()}`, type: 'function', function: { name, arguments: text } }
+  return { index, id: `call_${randomUUID()}`, type: 'function', function: { name, arguments: text } }
 }

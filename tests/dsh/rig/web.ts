@@ -2,9 +2,8 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { createInterface } from 'node:readline'
+import type { TestContext } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DSH, type Home } from './home.ts'
 import type { Script, Step } from './model.ts'
@@ -21,24 +20,31 @@ export async function until(what: string, holds: () => boolean | Promise<boolean
 
 export class Web {
   readonly home: Home
+  /** What DSH has written there since it last started. */
+  stderr = ''
   #process: ChildProcess | undefined
   #url = ''
 
-  constructor(home: Home) {
+  /** `settings` is more YAML for DSH's settings file. */
+  constructor(home: Home, settings = '') {
     this.home = home
-    writeFileSync(join(home.path, 'settings.yaml'), 'agent-presets:\n  default: code\n')
+    home.writeSettings(`agent-presets:\n  default: code\n${settings}`)
   }
 
   async start(): Promise<void> {
     const args = [DSH, 'web', '--no-open', '--host', '127.0.0.1', '--port', '0']
     const { root: cwd, env } = this.home
-    const child = spawn(process.execPath, args, { cwd, env, stdio: ['ignore', 'pipe', 'inherit'] })
+    const child = spawn(process.execPath, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] })
+    this.stderr = ''
+    child.stderr.setEncoding('utf8').on('data', (text) => {
+      this.stderr += text
+    })
     this.#process = child
     for await (const line of createInterface(child.stdout)) {
       this.#url = /http:\/\/127\.0\.0\.1:\d+/.exec(line)?.[0] ?? ''
       if (this.#url) return void child.stdout.resume()
     }
-    throw new Error('dsh web ended before it printed its address')
+    throw new Error(`dsh web ended before it printed its address\n${this.stderr}`)
   }
 
   async stop(): Promise<void> {
@@ -53,20 +59,49 @@ export class Web {
     return row ? Number(row[1]) : undefined
   }
 
-  async newSession(cwd = this.home.project): Promise<WebSession> {
-    const { sessionId } = await this.api<{ sessionId: string }>('session.create', { cwd })
+  async newSession(cwd = this.home.project, agentPreset?: string): Promise<WebSession> {
+    const { sessionId } = await this.api<{ sessionId: string }>('session.create', { cwd, agentPreset })
     return new WebSession(this, sessionId)
   }
 
+  /** Changes the plugin's settings until the test ends. */
+  async configure(t: TestContext, patch: object): Promise<void> {
+    await this.api('settings.update', { ns: 'cellar', patch })
+    t.after(() => this.api('settings.replace', { ns: 'cellar', section: {} }))
+  }
+
+  /** Acts as the user: gives the next answer to each request for approval, and records its tool. */
+  async answerApprovals(t: TestContext, ...outcomes: ('allowed-once' | 'rejected')[]): Promise<string[]> {
+    const asked: string[] = []
+    const socket = new WebSocket(`${this.#url.replace('http', 'ws')}/api/events.mux`)
+    t.after(() => socket.close())
+    socket.addEventListener('message', ({ data }) => {
+      const { rpcId, payload } = JSON.parse(data)
+      if (payload?.type !== 'approval/requested') return
+      const { sessionId, approvalId, toolName } = payload
+      asked.push(toolName)
+      const value = { sessionId, approvalId, outcome: outcomes.shift() }
+      void this.#post('respond', { type: 'client-response', rpcId, result: { ok: true, value } })
+    })
+    await once(socket, 'open')
+    return asked
+  }
+
   async api<T>(method: string, payload: object): Promise<T> {
-    const response = await fetch(`${this.#url}/api/${method}`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload }),
+    const response = await this.#post(method, {
+      type: 'client-request',
+      rpcId: randomUUID(),
+      method,
+      payload,
     })
     const { result } = (await response.json()) as { result: { ok: boolean; value: T; error?: object } }
     if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result.error)}`)
     return result.value
+  }
+
+  #post(path: string, body: object): Promise<Response> {
+    const headers = { 'content-type': 'application/json' }
+    return fetch(`${this.#url}/api/${path}`, { method: 'POST', headers, body: JSON.stringify(body) })
   }
 }
 
@@ -81,7 +116,11 @@ export class WebSession {
 
   /** Plays one turn, and gives the tool results that the model was shown. */
   async play(...steps: Step[]): Promise<string[]> {
-    return (await this.finish(await this.begin(...steps))).results
+    return (await this.turn(...steps)).results
+  }
+
+  async turn(...steps: Step[]): Promise<Script> {
+    return this.finish(await this.begin(...steps))
   }
 
   async begin(...steps: Step[]): Promise<Script> {
