@@ -62,6 +62,23 @@ async function bundle(file) {
   return outputFiles[0].text
 }
 
+/** The program of the bridge's Node process, as a module that exports its text. */
+async function bundleBridgeProgram() {
+  const { outputFiles } = await build({
+    entryPoints: [join(sourceFolder, 'bridge-host/main.ts')],
+    bundle: true,
+    write: false,
+    format: 'cjs',
+    platform: 'node',
+    target: 'node20',
+    // It travels in an environment variable, which Windows limits to 32,767 characters.
+    minify: true,
+    banner: { js: '(function (require) { "use strict";' },
+    footer: { js: '})(require)' },
+  })
+  return `module.exports = ${JSON.stringify(outputFiles[0].text)}`
+}
+
 function checkRequires(library) {
   for (const [name, source] of Object.entries(library)) {
     for (const [, target] of source.matchAll(/\brequire\("([^"]+)"\)/g)) {
@@ -78,9 +95,9 @@ if (output === undefined) {
   process.exit(2)
 }
 
-const library = {}
+const library = { 'internal/bridge/program': await bundleBridgeProgram() }
 for (const path of readdirSync(sourceFolder, { recursive: true }).sort()) {
-  if (!path.endsWith('.ts') || path.endsWith('.d.ts')) continue
+  if (!path.endsWith('.ts') || path.endsWith('.d.ts') || path.startsWith('bridge-host')) continue
   const name = path.slice(0, -'.ts'.length).replaceAll(sep, '/')
   const file = join(sourceFolder, path)
   library[name] = name.startsWith('internal/vendor/') ? await bundle(file) : transpile(name, file)

@@ -7,6 +7,9 @@ import { typeError } from '../errors'
 /** A change with no value is a deletion. */
 const changes = new Map<string, { name: string; value: string | undefined }>()
 
+/** `revision` goes up with each change. */
+export const envState = { revision: 0 }
+
 const keyOf = (name: string) => (platform().os === 'win32' ? name.toUpperCase() : name)
 
 function read(name: string | symbol): string | undefined {
@@ -15,20 +18,25 @@ function read(name: string | symbol): string | undefined {
   return change ? change.value : variable(name)
 }
 
+function record(name: string, value: string | undefined): void {
+  changes.set(keyOf(name), { name, value })
+  envState.revision++
+}
+
 function assign(key: string | symbol, given: unknown): true {
   const name = `${key as string}`
   const value = `${given}`
-  if (name !== '' && !name.includes('=')) changes.set(keyOf(name), { name, value })
+  if (name !== '' && !name.includes('=')) record(name, value)
   return true
 }
 
-function names(): string[] {
-  const inherited = environment().map(([name]) => name)
+export function variables(): [name: string, value: string][] {
+  const inherited = environment()
   if (changes.size === 0) return inherited
-  const present = new Map(inherited.map((name) => [keyOf(name), name]))
+  const present = new Map(inherited.map((pair) => [keyOf(pair[0]), pair]))
   for (const [key, { name, value }] of changes) {
     if (value === undefined) present.delete(key)
-    else if (!present.has(key)) present.set(key, name)
+    else present.set(key, [present.get(key)?.[0] ?? name, value])
   }
   return [...present.values()]
 }
@@ -41,11 +49,11 @@ export const env: Record<string, string | undefined> = new Proxy(target, {
   get: (_, name) => read(name) ?? Reflect.get(target, name),
   set: (_, name, value) => assign(name, value),
   has: (_, name) => read(name) !== undefined || name in Object.prototype,
-  ownKeys: names,
+  ownKeys: () => variables().map(([name]) => name),
   preventExtensions: () => false,
 
   deleteProperty(_, name) {
-    if (typeof name === 'string') changes.set(keyOf(name), { name, value: undefined })
+    if (typeof name === 'string') record(name, undefined)
     return true
   },
 

@@ -1,0 +1,53 @@
+import { inspect, types } from 'node:util'
+import { lineage, type Realm } from '../internal/bridge/realm'
+import { shapeOf } from '../internal/bridge/shapes'
+
+const KINDS: [kind: string, test: (value: object) => boolean][] = [
+  ['Proxy', types.isProxy],
+  ['Array', Array.isArray],
+  ['Function', (value) => typeof value === 'function'],
+  ['TypedArray', types.isTypedArray],
+  ['Promise', types.isPromise],
+  ['Error', types.isNativeError],
+  ['Date', types.isDate],
+  ['RegExp', types.isRegExp],
+  ['Map', types.isMap],
+  ['Set', types.isSet],
+  ['ArrayBuffer', types.isArrayBuffer],
+  ['DataView', types.isDataView],
+  ['Module', types.isModuleNamespaceObject],
+  // An addon's pointer looks like an empty object.
+  ['External', types.isExternal],
+]
+
+export const realm: Realm = {
+  kindOf: (value) => KINDS.find(([, test]) => test(value))?.[0] ?? 'Object',
+  toBase64: (bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString('base64'),
+  fromBase64: (text) => new Uint8Array(Buffer.from(text, 'base64')).buffer,
+  inspect,
+  require,
+}
+
+/** Whether JSON carries the value exactly, which spares the session a walk through it. */
+export function isJson(value: unknown, seen: Set<unknown>): boolean {
+  if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0)
+  if (typeof value !== 'object') return typeof value === 'string' || typeof value === 'boolean'
+  if (value === null) return true
+  if (seen.has(value)) return false
+  seen.add(value)
+  const shape = shapeOf(value, realm.kindOf(value))
+  if (shape !== 'Array' && shape !== 'Object') return false
+  return (
+    Object.getOwnPropertySymbols(value).length === 0 &&
+    Object.values(value).every((item) => isJson(item, seen))
+  )
+}
+
+/** A property, own or inherited, if reading it runs no code. */
+export function dataProperty(object: object, key: PropertyKey): PropertyDescriptor | undefined {
+  for (const link of lineage(object, realm)) {
+    const property = Object.getOwnPropertyDescriptor(link, key)
+    if (property !== undefined) return 'value' in property ? property : undefined
+  }
+  return undefined
+}
