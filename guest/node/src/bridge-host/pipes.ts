@@ -3,7 +3,8 @@
 import { readSync, writeSync } from 'node:fs'
 import { Socket } from 'node:net'
 import { StringDecoder } from 'node:string_decoder'
-import { type Frame, FrameReader } from '../internal/bridge/protocol'
+import type { FrameReader } from '../internal/bridge/frames'
+import type { Frame } from '../internal/bridge/protocol'
 
 const [INPUT, OUTPUT] = process.platform === 'win32' ? [0, 1] : [3, 4]
 
@@ -11,14 +12,16 @@ const [INPUT, OUTPUT] = process.platform === 'win32' ? [0, 1] : [3, 4]
 const exit = process.exit.bind(process)
 
 export class Pipes {
-  readonly #frames = new FrameReader()
   readonly #decoder = new StringDecoder()
   readonly #buffer = Buffer.allocUnsafe(1 << 16)
   readonly #socket: Socket & { _handle?: { setBlocking(isBlocking: boolean): void } }
   #isBlocking = false
 
   /** `onFrames` is called from the event loop. */
-  constructor(onFrames: () => void) {
+  constructor(
+    private readonly frames: FrameReader,
+    onFrames: () => void,
+  ) {
     const callback = (count: number) => {
       this.#add(count)
       onFrames()
@@ -28,17 +31,13 @@ export class Pipes {
     this.#socket = new Socket(options).on('close', () => exit()).resume()
   }
 
-  get hasFrame(): boolean {
-    return this.#frames.hasFrame
-  }
-
   #add(count: number): void {
-    this.#frames.add(this.#decoder.write(this.#buffer.subarray(0, count)))
+    this.frames.add(this.#decoder.write(this.#buffer.subarray(0, count)))
   }
 
   /** The event loop must not run again before `unblock`. */
   read(): Frame {
-    while (!this.#frames.hasFrame) {
+    while (!this.frames.hasFrame) {
       this.#setBlocking(true)
       try {
         const count = readSync(INPUT, this.#buffer, 0, this.#buffer.length, null)
@@ -48,7 +47,7 @@ export class Pipes {
         if ((error as NodeJS.ErrnoException).code !== 'EINTR') throw error
       }
     }
-    return this.#frames.take() as Frame
+    return this.frames.take()
   }
 
   unblock(): void {

@@ -13,7 +13,7 @@ const MAX_LENT_READS = 256
 const [{ nextTick }, enqueue, later] = [process, queueMicrotask, setImmediate]
 
 export class Session extends Peer {
-  readonly #pipes = new Pipes(() => this.#onFrames())
+  readonly #pipes = new Pipes(this.frames, () => this.#onFrames())
   /** The session has said `go`, and listens until this side yields. */
   #hasTurn = false
   #willYield = false
@@ -57,7 +57,7 @@ export class Session extends Peer {
   }
 
   #onFrames(): void {
-    if (this.#pipes.hasFrame) this.#standStill()
+    if (this.frames.hasFrame) this.#standStill()
   }
 
   /** Serves the session until its turn ends. */
@@ -65,7 +65,7 @@ export class Session extends Peer {
     for (const ended = this.#turnsEnded; ended === this.#turnsEnded; ) this.handle(this.nextFrame())
     this.#pipes.unblock()
     this.#pipes.hold(false)
-    if (this.#pipes.hasFrame) later(() => this.#onFrames())
+    if (this.frames.hasFrame) later(() => this.#onFrames())
   }
 
   protected takeTurn(): void {

@@ -1,6 +1,6 @@
 // Turns values into what a frame can carry, and back.
 
-import { type Copies, newContents } from './copies'
+import { type Copies, type Copy, newContents } from './copies'
 import {
   type ErrorOutline,
   isError,
@@ -14,9 +14,10 @@ import { Op, type ProxyKind, Tag, type Wire } from './protocol'
 import { intrinsicNumbers, intrinsics, nameOf, pairs, type Realm } from './realm'
 import { Exports, Imports } from './references'
 import { Remote, remotes } from './remote'
-import { shapeOf, shapes } from './shapes'
+import { byteShapes, shapeOf, shapes } from './shapes'
 
 const UNDEFINED = [Tag.Undefined]
+const MAX_INLINE_BASE64 = 256
 
 type Settlers = Record<'resolve' | 'reject', (outcome: unknown) => void>
 
@@ -89,14 +90,23 @@ export class Codec {
     const shape = shapeOf(value, kind)
     if (shape !== undefined && (levels > 0 || !shapes[shape].isContainer)) {
       const contents = shapes[shape].read(value as never, this.realm)
-      copies.list.push({ value, shape, contents })
-      return this.encodeAll([Tag.Copy, shape], contents, copies, levels - 1)
+      const copy = { value, shape, contents }
+      copies.list.push(copy)
+      return this.#encodeContents([Tag.Copy, shape], copy, copies, levels - 1)
     }
     if (kind === 'Promise') return this.#encodePromise(value as Promise<unknown>, copies)
     const isKnown = this.exports.byValue.get(value)?.wire !== undefined
     if (kind === 'Error' || (!isKnown && isError(value, this.realm)))
       return this.#encodeError(value as Error, copies)
     return this.reference(value)
+  }
+
+  #encodeContents(wire: Wire[], { shape, contents }: Copy, copies: Copies, levels: number): Wire[] {
+    const text = contents[0] as string
+    const isLong = shape in byteShapes && text.length > MAX_INLINE_BASE64
+    return isLong
+      ? [...wire, [Tag.Attachment, this.peer.attach(text)]]
+      : this.encodeAll(wire, contents, copies, levels)
   }
 
   /** Writes an object as one that the other side reaches through a proxy. */
@@ -140,7 +150,7 @@ export class Codec {
       if (contents === undefined) continue
       copies.list[at].contents = contents
       changes ??= []
-      changes.push(this.encodeAll([at], contents, copies, Infinity))
+      changes.push(this.#encodeContents([at], copies.list[at], copies, Infinity))
     }
     return changes
   }
@@ -179,6 +189,8 @@ export class Codec {
         return detail
       case Tag.Copy:
         return this.#decodeCopy(wire, copies)
+      case Tag.Attachment:
+        return this.peer.frames.takeAttachment(id)
       case Tag.Seen:
         return copies.list[id].value
       case Tag.Number:
@@ -203,7 +215,7 @@ export class Codec {
 
   #decodeCopy(wire: Wire[], copies: Copies): object {
     const shape = shapes[wire[1] as string]
-    const contents = shape.isContainer ? [] : (wire.slice(2) as string[])
+    const contents = shape.isContainer ? [] : (this.decodeAll(wire, 2, copies) as string[])
     const copy = {
       value: shape.make(contents, this.realm),
       shape: wire[1] as string,

@@ -6,7 +6,7 @@ import { envState, variables } from '../process/env'
 import { Copies } from './copies'
 import { Peer } from './peer'
 import { startNode } from './process'
-import { Flag, type Frame, FrameReader, Op } from './protocol'
+import { Flag, type Frame, Op } from './protocol'
 import { Reads } from './reads'
 import type { Realm } from './realm'
 import { type Remote, remotes } from './remote'
@@ -25,7 +25,6 @@ const textDecoder = () => native.makeDecoder('utf-8', false, true) as native.Dec
 
 export class Connection extends Peer {
   readonly #channel: native.Handle
-  readonly #frames = new FrameReader()
   /** For the frames, and for what Node writes past `process.stdout` and `process.stderr`. */
   readonly #decoders = [undefined, textDecoder(), textDecoder()]
   readonly #reads = new Reads((serial, copies) => {
@@ -180,7 +179,7 @@ export class Connection extends Peer {
     try {
       this.#accept(message)
       if (this.#hasTurn && !this.#nodeWantsTurn) this.#passTurn()
-      while (this.#frames.hasFrame) this.handle(this.nextFrame())
+      while (this.frames.hasFrame) this.handle(this.nextFrame())
       if (this.#nodeWantsTurn) this.#passTurn()
     } catch (error) {
       if (this.loss === undefined) throw error
@@ -198,17 +197,16 @@ export class Connection extends Peer {
   }
 
   protected nextFrame(): Frame {
-    for (;;) {
-      let frame: Frame | undefined
-      try {
-        frame = this.#frames.take()
-      } catch {
-        this.abandon('something else wrote to its pipe')
-      }
-      if (frame !== undefined) return frame
+    const { frames } = this
+    while (!frames.hasFrame) {
       let message = receive(this.#channel)
       while (message?.type === 'sent') message = receive(this.#channel)
       this.#accept(message ?? this.abandon('its cell was stopped'))
+    }
+    try {
+      return frames.take()
+    } catch (error) {
+      this.abandon(`it sent something unreadable (${(error as Error).message})`)
     }
   }
 
@@ -216,7 +214,7 @@ export class Connection extends Peer {
     if (message.type === 'data') {
       const decoder = this.#decoders[message.stream] as native.Decoder
       const text = decodeWith(decoder, new Uint8Array(message.bytes), false) as string
-      if (message.stream === 1) this.#frames.add(text)
+      if (message.stream === 1) this.frames.add(text)
       else native.write('stderr', text)
     } else if (message.type === 'exit') {
       this.#printLastWords()
@@ -231,7 +229,7 @@ export class Connection extends Peer {
     for (let message = receive(this.#channel, 20); message; message = receive(this.#channel, 20)) {
       this.#accept(message)
     }
-    while (this.#frames.hasFrame) {
+    while (this.frames.hasFrame) {
       const frame = this.nextFrame()
       if (frame[1] === 'print') this.handle(frame)
     }

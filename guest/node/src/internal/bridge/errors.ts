@@ -1,6 +1,7 @@
 // An error crosses as a real error of the other side, so that it prints and can outlive its process.
 
 import { defineHidden, named } from '../define'
+import { PROGRAM_NAME } from './protocol'
 import { ERROR_CLASSES, globals, lineage, nameOf, type Realm } from './realm'
 
 /** `inherited` names the members that its class adds to the built-in `base`. */
@@ -63,8 +64,14 @@ export function readErrorProperties(error: object): unknown[] {
   return Object.getOwnPropertyNames(error).flatMap((key) => [
     key,
     Object.prototype.propertyIsEnumerable.call(error, key),
-    Reflect.get(error, key),
+    key === 'stack' ? ownFrames(Reflect.get(error, key)) : Reflect.get(error, key),
   ])
+}
+
+/** Cuts a stack where the bridge's own frames begin. */
+function ownFrames(stack: unknown): unknown {
+  const at = typeof stack === 'string' ? stack.indexOf(`(${PROGRAM_NAME}:`) : -1
+  return at < 0 ? stack : (stack as string).slice(0, (stack as string).lastIndexOf('\n', at))
 }
 
 /** With `keepObjects`, an object that the error already holds is not replaced by a copy of a copy. */

@@ -2,15 +2,18 @@
 
 import { Codec } from './codec'
 import { Copies } from './copies'
+import { Filling } from './filling'
+import { attachmentLine, FrameReader } from './frames'
 import { Flag, type Frame, Op, type Wire } from './protocol'
 import { nameOf, pairs, type Realm, twinPrototype } from './realm'
-import { type Remote, remotes } from './remote'
+import type { Remote } from './remote'
 
 export type Services = Record<string, (...args: never[]) => unknown>
 type Callable = (...args: unknown[]) => unknown
 
 export abstract class Peer {
   readonly codec: Codec
+  readonly frames = new FrameReader()
   /** Why the other side is gone, once it is. */
   loss: string | undefined
   /** Proxies that are never released. */
@@ -23,6 +26,7 @@ export abstract class Peer {
   /** Frames that go out with the next `flush`. */
   protected outbox = ''
   #serial: number
+  #attachments = 0
 
   /** One side's serials are odd, and the other's even. */
   constructor(
@@ -71,6 +75,12 @@ export abstract class Peer {
     } catch (error) {
       if (this.loss === undefined) this.tell('settle', id, false, error)
     }
+  }
+
+  /** Queues text that needs no escaping, and gives its number. */
+  attach(text: string): number {
+    this.outbox += attachmentLine(++this.#attachments, text)
+    return this.#attachments
   }
 
   protected post(frame: Frame): void {
@@ -189,49 +199,29 @@ export abstract class Peer {
 
   #answerCall(op: number, serial: number, target: Callable, args: unknown[], copies: Copies): Frame {
     const first = args.shift()
-    const filling = copies.list.length > 0 && copies.hasBytes() ? this.#watchBytes(serial, copies) : undefined
+    const filling = copies.list.length > 0 && copies.hasBytes() ? this.#fillLater(serial, copies) : undefined
     filling?.untilCalled(args.at(-1))
+    let result: unknown
     try {
-      const result =
+      result =
         op === Op.Construct
           ? Reflect.construct(target, args, first as Callable)
           : Reflect.apply(target, first, args)
-      filling?.untilSettled(result)
-      const changes = this.codec.encodeChanges(copies)
-      const flag = filling?.isOpen() ? Flag.StillFilling : Flag.None
-      return [Op.Return, serial, this.encodeResult(result, copies), changes, flag]
     } catch (error) {
-      filling?.close()
-      throw error
+      if (filling !== undefined) filling.isOpen = false
+      const changes = this.codec.encodeChanges(copies)
+      return [Op.Throw, serial, this.#encodeFailure(error), changes]
     }
+    filling?.untilSettled(result, this.realm)
+    const changes = this.codec.encodeChanges(copies)
+    const flag = filling?.isOpen ? Flag.StillFilling : Flag.None
+    return [Op.Return, serial, this.encodeResult(result, copies), changes, flag]
   }
 
-  /** Bytes may be filled after a call returns: until it calls its callback, or its promise settles. */
-  #watchBytes(serial: number, copies: Copies) {
-    let isOpen = false
-    const finish = () => {
-      if (isOpen && this.loss === undefined)
-        this.post([Op.Patch, serial, this.codec.encodeChanges(copies), true])
-      isOpen = false
-    }
-    return {
-      isOpen: () => isOpen,
-      close: () => {
-        isOpen = false
-      },
-      untilCalled: (callback: unknown) => {
-        const remote = typeof callback === 'function' ? remotes.get(callback) : undefined
-        if (remote === undefined) return
-        isOpen = true
-        remote.beforeCall ??= []
-        remote.beforeCall.push(finish)
-      },
-      untilSettled: (result: unknown) => {
-        if (typeof result !== 'object' || result === null || this.realm.kindOf(result) !== 'Promise') return
-        isOpen = true
-        Promise.prototype.then.call(result, finish, finish)
-      },
-    }
+  #fillLater(serial: number, copies: Copies): Filling {
+    return new Filling(() => {
+      if (this.loss === undefined) this.post([Op.Patch, serial, this.codec.encodeChanges(copies), true])
+    })
   }
 
   #reflect(op: number, target: object, [first, ...rest]: unknown[]): unknown {

@@ -2,7 +2,7 @@
 
 import { findNode, type Handle, type OsError, platform, spawn } from 'cellar:native'
 import { plainError } from '../errors'
-import { PROGRAM_VARIABLE } from './protocol'
+import { PROGRAM_NAME, PROGRAM_VARIABLE } from './protocol'
 
 /** Frames move to descriptors 3 and 4, out of the way of addons and children that use 0 and 1. */
 const MOVE_PIPES = 'exec "$0" "$@" 3<&0 4>&1 1>&2 </dev/null'
@@ -20,7 +20,10 @@ export function startNode(purpose: string, environment: [string, string][]): Han
   }
   const command = [node, '-e', `eval(process.env.${PROGRAM_VARIABLE})`]
   if (platform().os !== 'win32') command.unshift('/bin/sh', '-c', MOVE_PIPES)
-  const program: [string, string] = [PROGRAM_VARIABLE, require('internal/bridge/program')]
+  const program: [string, string] = [
+    PROGRAM_VARIABLE,
+    `${require('internal/bridge/program')}\n//# sourceURL=${PROGRAM_NAME}`,
+  ]
   try {
     return spawn(command[0], command.slice(1), [...environment, program], ['pipe', 'pipe', 'pipe'])[0]
   } catch (error) {

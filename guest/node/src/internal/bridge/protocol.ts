@@ -27,7 +27,7 @@ export const Op = {
   /** `[op, serial, value, changes to the arguments, reply flag]` */
   Return: 13,
   Throw: 14,
-  /** `[op, serial, changes]`: later changes to what was copied for that request. */
+  /** `[op, serial, changes, whether they are the last]`: later changes to what was copied for that request. */
   Patch: 15,
   /** `[op, service, ...values]`, which gets no reply. */
   Notice: 16,
@@ -59,32 +59,14 @@ export const Tag = {
   Intrinsic: 10,
   Promise: 11,
   Error: 12,
+  /** Stands for the Base64 of many bytes, which came on a line of its own to spare it JSON. */
+  Attachment: 13,
 } as const
 
 export type ProxyKind = 'object' | 'array' | 'function'
 
+/** What stack traces call Node's program. */
+export const PROGRAM_NAME = 'cellar:bridge'
+
 /** The environment variable that carries Node's program to it. */
 export const PROGRAM_VARIABLE = 'CELLAR_BRIDGE_PROGRAM'
-
-/** Cuts the text that arrives into frames. */
-export class FrameReader {
-  #lines: string[] = []
-  #next = 0
-  #partial = ''
-
-  add(text: string): void {
-    const lines = text.split('\n')
-    if (this.#partial !== '') lines[0] = this.#partial + lines[0]
-    this.#partial = lines.pop() as string
-    this.#lines = this.#next === this.#lines.length ? lines : this.#lines.slice(this.#next).concat(lines)
-    this.#next = 0
-  }
-
-  get hasFrame(): boolean {
-    return this.#next < this.#lines.length
-  }
-
-  take(): Frame | undefined {
-    return this.#next < this.#lines.length ? JSON.parse(this.#lines[this.#next++]) : undefined
-  }
-}

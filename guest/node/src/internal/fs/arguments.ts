@@ -98,7 +98,7 @@ export function toOpenFlags(given: unknown): number {
     return flags
   }
   validateInteger(given, 'flags', -(2 ** 31), 2 ** 31 - 1)
-  for (const name of ['O_DIRECTORY', 'O_NOFOLLOW', 'O_NONBLOCK'] as const) {
+  for (const name of ['O_DIRECTORY', 'O_NONBLOCK'] as const) {
     if (given & constants[name]) throw unsupported(`Opening a file with ${name}`)
   }
   return (

@@ -1,8 +1,9 @@
 // File descriptors: the numbers that programs hold, and the host's handles behind them.
 
-import { type Handle, open, release, watch } from 'cellar:native'
+import { type Handle, open, release, stat, watch } from 'cellar:native'
 import { validateInteger } from '../validate'
 import { toMode, toOpenFlags, toPath } from './arguments'
+import { constants } from './constants'
 import { attempt, badDescriptor, fileError } from './errors'
 
 /** An error stands where a file was lost. */
@@ -11,8 +12,22 @@ const files = new Map<number, Handle | Error>()
 // High enough that a variable with this value is unlikely to be anything but the descriptor.
 let lastDescriptor = 70_000
 
+const linkLoop = { code: 'ELOOP', errno: -40, description: 'too many symbolic links encountered' }
+
+function isLink(path: string): boolean {
+  try {
+    return (stat(path, false).mode & constants.S_IFMT) === constants.S_IFLNK
+  } catch {
+    // Opening it will say what is wrong, if anything is.
+    return false
+  }
+}
+
 export function openHandle(path: unknown, flags: unknown, mode: unknown): Handle {
   const name = toPath(path)
+  const refusesLinks =
+    typeof flags === 'number' && flags & constants.O_NOFOLLOW && !(flags & constants.O_EXCL)
+  if (refusesLinks && isLink(name)) throw fileError(linkLoop, 'open', name)
   return attempt(() => open(name, toOpenFlags(flags), toMode(mode, 0o666)), 'open', name)
 }
 
