@@ -2,7 +2,7 @@
 // Usage: node build.mjs OUT.json
 
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { join, posix, resolve, sep } from 'node:path'
+import { basename, join, posix, resolve, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import ts from 'typescript'
@@ -19,6 +19,22 @@ const substitutes = {
   stream: 'stream',
   string_decoder: 'string_decoder',
   'string_decoder/': 'string_decoder',
+}
+
+/** Changes that Node has made since readable-stream was cut: for each file, what to replace. */
+const streamPatches = {
+  // A write between the two ticks overtook those that were waiting.
+  'destroy.js': [['process.nextTick(emitConstructNT, stream)', 'emitConstructNT(stream)']],
+  'writable.js': [['onfinishCallbacks[i]()', 'onfinishCallbacks[i](null)']],
+}
+
+function patchStreams({ path }) {
+  let contents = readFileSync(path, 'utf8')
+  for (const [before, after] of streamPatches[basename(path)] ?? []) {
+    if (!contents.includes(before)) throw new Error(`${path} no longer has: ${before}`)
+    contents = contents.replace(before, after)
+  }
+  return { contents }
 }
 
 /**
@@ -57,7 +73,10 @@ async function bundle(file) {
     target: 'es2022',
     minifyWhitespace: true,
     banner: { js: '"use strict";' },
-    plugins: [{ name: 'substitutes', setup: (hooks) => hooks.onResolve({ filter: /^[^.]/ }, substitute) }],
+    plugins: [
+      { name: 'substitutes', setup: (hooks) => hooks.onResolve({ filter: /^[^.]/ }, substitute) },
+      { name: 'patches', setup: (hooks) => hooks.onLoad({ filter: /readable-stream.lib/ }, patchStreams) },
+    ],
   })
   return outputFiles[0].text
 }

@@ -1,8 +1,9 @@
 import { inspect, kindOf } from 'cellar:native'
-import { AssertionError, raise } from './internal/assert/error'
+import { AssertionError, type Failure, raise } from './internal/assert/error'
 import { throwAssertions } from './internal/assert/throws'
 import { named } from './internal/define'
 import { invalidType, missingArguments } from './internal/errors'
+import { warnOnce } from './internal/process/warnings'
 import { isDeepEqual, type Mode } from './internal/util/deep-equal'
 
 type Test = (actual: unknown, expected: unknown) => boolean
@@ -44,14 +45,22 @@ function matching(operator: string, wanted: boolean, complaint: string) {
   return named(operator, assertion)
 }
 
-function fail(message?: unknown): never {
-  raise({ message, operator: 'fail', stackStartFn: fail }, 'Failed')
+function fail(...args: unknown[]): never {
+  if (args.length < 2) raise({ message: args[0], operator: 'fail', stackStartFn: fail }, 'Failed')
+  const advice = 'Please use assert.strictEqual() instead or only pass a message.'
+  warnOnce(
+    `assert.fail() with more than one argument is deprecated. ${advice}`,
+    'DeprecationWarning',
+    'DEP0094',
+  )
+  const [actual, expected, message, operator = args.length === 2 ? '!=' : 'fail', stackStartFn = fail] = args
+  raise({ actual, expected, message, operator, stackStartFn } as Failure)
 }
 
 function ifError(actual: unknown): void {
   if (actual === undefined || actual === null) return
   const { message } = typeof actual === 'object' ? (actual as Partial<Error>) : {}
-  const shown = typeof message === 'string' ? message || actual.constructor?.name : inspect(actual)
+  const shown = typeof message === 'string' ? message || (actual.constructor?.name ?? '') : inspect(actual)
   raise({
     actual,
     expected: null,

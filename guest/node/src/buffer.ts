@@ -4,12 +4,14 @@ import { FastBuffer, fromText, isAnyArrayBuffer, maxLength, viewBytes } from './
 import { findEncoding } from './internal/buffer/encodings'
 import { settings } from './internal/buffer/methods'
 import { defineLazy } from './internal/define'
-import { invalidType } from './internal/errors'
+import { invalidType, plainError } from './internal/errors'
 import { validateNumber } from './internal/validate'
 
 const maxStringLength = 2 ** 29 - 24
 
 function bytesOf(input: unknown): Uint8Array {
+  if ((Object(input).buffer ?? Object(input)).detached)
+    throw plainError('ERR_INVALID_STATE', 'Cannot validate on a detached buffer')
   if (isAnyArrayBuffer(input)) return new FastBuffer(input)
   if (kindOf(input) === 'TypedArray') return viewBytes(input as Uint8Array)
   throw invalidType('input', 'an instance of ArrayBuffer, Buffer, or TypedArray', input)
@@ -28,8 +30,15 @@ function transcode(source: unknown, from: string, to: string): Uint8Array {
   return fromText(output === 'latin1' ? text.replace(/[\u{100}-\u{10ffff}]/gu, '?') : text, output)
 }
 
+// Deprecated, but buffer-equal-constant-time and others read its prototype while loading.
+function SlowBuffer(size: number): Buffer {
+  return Buffer.allocUnsafeSlow(size)
+}
+Object.setPrototypeOf(SlowBuffer.prototype, Uint8Array.prototype)
+
 const buffer = {
   Buffer,
+  SlowBuffer,
   transcode,
   isUtf8(input: unknown) {
     const bytes = bytesOf(input)

@@ -1,10 +1,13 @@
 import { defineHidden, named, promisifyCustom, resultNames } from './internal/define'
+import { refusing } from './internal/errors'
+import { forward } from './internal/forward'
+import { toPath, toTime } from './internal/fs/arguments'
 import { constants } from './internal/fs/constants'
 import * as contents from './internal/fs/contents'
 import { Dir } from './internal/fs/dir'
 import * as entries from './internal/fs/entries'
 import { makeTemporaryFolder, readdirSync } from './internal/fs/folders'
-import { callbackForm, callbackFormOfPromise, later } from './internal/fs/later'
+import { callbackForm, callbackFormOfPromise, later, laterUnlessAborted } from './internal/fs/later'
 import { globSync, loadCopy, pathOperations } from './internal/fs/operations'
 import { Dirent, Stats } from './internal/fs/stats'
 import { ReadStream, WriteStream } from './internal/fs/streams'
@@ -40,10 +43,13 @@ for (const [name, operation, optionsIndex] of [
   ['writeFile', contents.writeFileSync, 2],
   ['appendFile', contents.appendFileSync, 2],
 ] as const) {
-  fs[name] = callbackForm(name, (...args: [unknown, unknown, unknown]) => {
-    contents.checkSignal(args[optionsIndex])
-    return operation(...args)
-  })
+  const atOnce = callbackForm(name, operation)
+  const abortable = callbackFormOfPromise(name, (...args: [unknown, unknown, unknown]) =>
+    laterUnlessAborted(contents.signalIn(args[optionsIndex]), () => operation(...args)),
+  )
+  fs[name] = named(name, (...args: unknown[]) =>
+    (contents.signalIn(args[optionsIndex]) ? abortable : atOnce)(...args),
+  )
   fs[`${name}Sync`] = operation
 }
 
@@ -82,15 +88,31 @@ defineHidden(
   named('exists', (path: unknown) => later(() => entries.existsSync(path))),
 )
 
+// Not arrow functions, because some programs call them with `new`.
+function createReadStream(path: unknown, options?: unknown) {
+  return ReadStream(path, options)
+}
+
+function createWriteStream(path: unknown, options?: unknown) {
+  return WriteStream(path, options)
+}
+
+// A descriptor means nothing to Node, so these cannot be forwarded.
+for (const name of ['fchown', 'fchownSync']) fs[name] = refusing(name, `fs.${name}`)
+
+for (const name of ['F_OK', 'R_OK', 'W_OK', 'X_OK'] as const)
+  Object.defineProperty(fs, name, { value: constants[name] })
+
 Object.assign(fs, {
+  _toUnixTimestamp: (time: unknown) => toTime(time) / 1000,
   close: (fd: unknown, callback: unknown = throwIfFailed) => closeWithCallback(fd, callback),
   closeSync: contents.closeSync,
   cp: callbackFormOfPromise('cp', (from: unknown, to: unknown, options: unknown) =>
     loadCopy().cp(from, to, options),
   ),
   cpSync: (from: unknown, to: unknown, options?: unknown) => loadCopy().cpSync(from, to, options),
-  createReadStream: (path: unknown, options?: unknown) => ReadStream(path, options),
-  createWriteStream: (path: unknown, options?: unknown) => WriteStream(path, options),
+  createReadStream,
+  createWriteStream,
   exists,
   existsSync: entries.existsSync,
 
@@ -99,6 +121,11 @@ Object.assign(fs, {
     return { ...folder, [Symbol.dispose]: folder.remove }
   },
 
+  async openAsBlob(path: unknown, options?: { type?: string }) {
+    return new (require('./internal/web/blob').Blob)([contents.readFileSync(toPath(path))], options)
+  },
+
+  ...forward('fs', 'chown chownSync lchown lchownSync statfs statfsSync unwatchFile watch watchFile'),
   Dir,
   Dirent,
   Stats,

@@ -1,3 +1,6 @@
+import { refusing } from './internal/errors'
+import { forward } from './internal/forward'
+import { PerformanceObserver, PerformanceObserverEntryList } from './internal/web/observer'
 import {
   Performance,
   PerformanceEntry,
@@ -6,4 +9,15 @@ import {
   performance,
 } from './internal/web/performance'
 
-export = { Performance, PerformanceEntry, PerformanceMark, PerformanceMeasure, performance }
+export = {
+  Performance,
+  PerformanceEntry,
+  PerformanceMark,
+  PerformanceMeasure,
+  PerformanceObserver,
+  PerformanceObserverEntryList,
+  performance,
+  timerify: performance.timerify,
+  monitorEventLoopDelay: refusing('monitorEventLoopDelay', 'monitorEventLoopDelay'),
+  ...forward('perf_hooks', 'createHistogram'),
+}

@@ -1,8 +1,9 @@
 import * as native from 'cellar:native'
-import { defineLazy, named } from './internal/define'
+import { defineHidden, defineLazy, named } from './internal/define'
 import { outOfRange, plainError } from './internal/errors'
 import { env } from './internal/process/env'
 import { stderr, stdout } from './internal/process/stdio'
+import { reportUncaughtTo } from './internal/process/uncaught'
 import { emitWarning, printWarning } from './internal/process/warnings'
 import { validateArray, validateFunction, validateString } from './internal/validate'
 
@@ -35,11 +36,25 @@ function refused(name: string): () => never {
   })
 }
 
+function tell(holder: unknown, method: 'ref' | 'unref'): void {
+  const call = Object(holder)[Symbol.for(`nodejs.${method}`)] ?? Object(holder)[method]
+  if (typeof call === 'function') call.call(holder)
+}
+
 const process = Object.assign(new (named('process', class extends EventEmitter {}))(), {
   title: 'cellar',
   version: `v${nodeVersion}`,
   versions: { node: nodeVersion },
-  release: { name: 'node' },
+  release: { name: 'node', lts: 'Krypton' },
+  config: { variables: {} },
+  features: {
+    inspector: false,
+    debug: false,
+    ipv6: true,
+    tls: true,
+    require_module: true,
+    typescript: 'transform',
+  },
   argv: ['cellar'],
   argv0: 'cellar',
   execArgv: [],
@@ -50,6 +65,12 @@ const process = Object.assign(new (named('process', class extends EventEmitter {
   hrtime,
   memoryUsage,
   emitWarning,
+  availableMemory: () => require('./os').freemem(),
+  constrainedMemory: () => 0,
+  cpuUsage: (since?: unknown) => require('./internal/process/system').cpuUsage(since),
+  umask: (mask?: unknown) => require('./internal/process/system').umask(mask),
+  ref: (holder: unknown) => tell(holder, 'ref'),
+  unref: (holder: unknown) => tell(holder, 'unref'),
   exit: refused('exit'),
   abort: refused('abort'),
   kill: refused('kill'),
@@ -74,8 +95,21 @@ Object.defineProperties(process, {
   platform: { get: () => native.platform().os, enumerable: true, configurable: true },
   arch: { get: () => native.platform().arch, enumerable: true, configurable: true },
   pid: { get: () => native.platform().pid, enumerable: true, configurable: true },
+  // Programs start it to run a script, so it is the Node that the bridge would use.
+  execPath: { get: () => native.findNode() ?? 'node', enumerable: true, configurable: true },
   [Symbol.toStringTag]: { value: 'process', writable: true },
 })
+
+// Programs test whether these exist, and on Windows they do not.
+for (const name of ['getuid', 'geteuid', 'getgid', 'getegid']) {
+  const read = named(name, () => require('./os').userInfo()[name.slice(-3)])
+  Object.defineProperty(process, name, {
+    get: () => (native.platform().os === 'win32' ? undefined : read),
+    set: (value) => defineHidden(process, name, value),
+    enumerable: true,
+    configurable: true,
+  })
+}
 
 /** A session has no input: this is what Node gives when it reads from the null device. */
 function emptyInput(): object {
@@ -87,5 +121,6 @@ function emptyInput(): object {
 defineLazy(process, 'stdin', emptyInput, false)
 
 process.on('warning', printWarning)
+reportUncaughtTo(process)
 
 export = process

@@ -1,4 +1,5 @@
 import { domainToAscii, domainToUnicode } from 'cellar:native'
+import { forward } from './internal/forward'
 import { fileURLToPath, pathToFileURL } from './internal/url/file'
 import { formatLegacy, parse, Url } from './internal/url/legacy'
 import { validateObject } from './internal/validate'
@@ -43,6 +44,7 @@ export = {
   Url,
   parse,
   resolve: (from: string, to: string) => parse(from, false, true).resolve(to),
+  resolveObject: (from: string, to: string) => (from ? parse(from, false, true).resolveObject(to) : to),
   format,
   URL,
   URLSearchParams,
@@ -51,4 +53,5 @@ export = {
   pathToFileURL,
   fileURLToPath,
   urlToHttpOptions,
+  ...forward('url', 'URLPattern'),
 }

@@ -1,6 +1,7 @@
 import * as native from 'cellar:native'
 import { defineLazy, inspectCustom } from './internal/define'
 import { once } from './internal/events/waiting'
+import { forward } from './internal/forward'
 import { inspectDefaults, withDefaults } from './internal/inspect-defaults'
 import { callbackify, debuglog, deprecate, inherits, promisify } from './internal/util/functions'
 import { colors, stripVTControlCharacters, styleText } from './internal/util/style'
@@ -50,6 +51,9 @@ Object.defineProperty(inspect, 'defaultOptions', {
   },
 })
 
+const systemErrors = () =>
+  require('./internal/util/system-errors') as typeof import('./internal/util/system-errors')
+
 const util = {
   _extend: (target: object, source: unknown) =>
     Object.assign(target, typeof source === 'object' ? source : undefined),
@@ -68,8 +72,8 @@ const util = {
   inherits,
   inspect,
   isArray: Array.isArray,
-  isDeepStrictEqual: (a: unknown, b: unknown) =>
-    require('./internal/util/deep-equal').isDeepEqual(a, b, 'strict'),
+  isDeepStrictEqual: (a: unknown, b: unknown, skipPrototype?: unknown) =>
+    require('./internal/util/deep-equal').isDeepEqual(a, b, skipPrototype ? 'anyPrototype' : 'strict'),
   promisify,
   stripVTControlCharacters,
   toUSVString: (text: unknown) => `${text}`.toWellFormed(),
@@ -81,6 +85,10 @@ const util = {
   },
 
   types,
+  getSystemErrorMap: () => systemErrors().all(),
+  getSystemErrorName: (errno: unknown) => systemErrors().describe(errno)[0],
+  getSystemErrorMessage: (errno: unknown) => systemErrors().describe(errno)[1],
+  ...forward('util', 'diff MIMEParams MIMEType parseEnv'),
 }
 
 defineLazy(util, 'parseArgs', () => require('./internal/util/parse-args').parseArgs)

@@ -1,3 +1,4 @@
+import { forward } from '../internal/forward'
 import { constants } from '../internal/fs/constants'
 import { openHandle } from '../internal/fs/descriptors'
 import { nativeRealpath } from '../internal/fs/entries'
@@ -39,5 +40,6 @@ export = {
     yield* await later(() => globSync(patterns, options))
   },
 
+  ...forward('fs/promises', 'chown lchown statfs watch'),
   constants,
 }

@@ -31,11 +31,20 @@ Object.assign(globalThis, {
 for (const [name, value] of Object.entries({ console, process, Buffer }))
   defineHidden(globalThis, name, value)
 
+Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true })
+
 const lazyGlobals: [load: () => Record<string, unknown>, names: string][] = [
+  [() => require('./disposable'), 'AsyncDisposableStack DisposableStack SuppressedError'],
   [() => require('./web/abort'), 'AbortController AbortSignal'],
   [() => require('./web/base64'), 'atob btoa'],
   [() => require('./web/blob'), 'Blob File'],
-  [() => require('./web/crypto'), 'crypto Crypto'],
+  [() => require('./web/crypto'), 'crypto Crypto CryptoKey SubtleCrypto'],
+  [() => require('./web/compression'), 'CompressionStream DecompressionStream'],
+  [() => require('./fetch/form-data'), 'FormData'],
+  [() => require('./fetch/headers'), 'Headers'],
+  [() => require('./fetch/request'), 'Request'],
+  [() => require('./fetch/response'), 'Response'],
+  [() => require('./fetch/fetch'), 'fetch'],
   [() => require('./web/dom-exception'), 'DOMException'],
   [() => require('./web/encoding'), 'TextEncoder TextDecoder'],
   [() => require('./web/event'), 'Event CustomEvent'],
@@ -44,6 +53,8 @@ const lazyGlobals: [load: () => Record<string, unknown>, names: string][] = [
     () => require('./web/performance'),
     'performance Performance PerformanceEntry PerformanceMark PerformanceMeasure',
   ],
+  [() => require('./web/observer'), 'PerformanceObserver PerformanceObserverEntryList'],
+  [() => require('../url'), 'URLPattern'],
   [() => require('./web/search-params'), 'URLSearchParams'],
   [() => require('./web/url'), 'URL'],
   [

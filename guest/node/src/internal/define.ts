@@ -4,6 +4,8 @@ export const inspectCustom: unique symbol = Symbol.for('nodejs.util.inspect.cust
 export const promisifyCustom: unique symbol = Symbol.for('nodejs.util.promisify.custom')
 /** Names the values of a callback that gives several, so that its promise form gives an object. */
 export const resultNames: unique symbol = Symbol('customPromisifyArgs')
+/** A listener option: other listeners cannot keep the event from this one. */
+export const unstoppable: unique symbol = Symbol('unstoppable')
 
 export function defineHidden(target: object, key: PropertyKey, value: unknown): void {
   Object.defineProperty(target, key, { value, writable: true, configurable: true, enumerable: false })
@@ -42,4 +44,14 @@ export function callable<C extends new (...args: never[]) => object>(type: C): C
   construct.prototype = type.prototype
   defineHidden(type.prototype, 'constructor', construct)
   return Object.setPrototypeOf(named(type.name, construct), Object.getPrototypeOf(type))
+}
+
+/** Reads `NAME=number` pairs into an object with no prototype. */
+export function table(pairs: string): Record<string, number> {
+  const values: Record<string, number> = Object.create(null)
+  for (const pair of pairs.replaceAll('\n', ' ').split(' ')) {
+    const [name, value] = pair.split('=')
+    if (name !== '') values[name] = Number(value)
+  }
+  return values
 }

@@ -1,6 +1,7 @@
 // Errors in Node's shape. Programs match on their class, code and message.
 
 import { inspect } from 'cellar:native'
+import { named } from './define'
 
 export type CodedError = Error & { code: string }
 
@@ -66,6 +67,14 @@ export function missingArguments(...names: string[]): CodedError {
   return typeError('ERR_MISSING_ARGS', `The ${list} argument${names.length > 1 ? 's' : ''} must be specified`)
 }
 
+export function incompatibleOptions(first: string, second: string): CodedError {
+  const message = `Option "${first}" cannot be used in combination with option "${second}"`
+  return typeError('ERR_INCOMPATIBLE_OPTION_PAIR', message)
+}
+
+export const invalidThis = (type: string) =>
+  typeError('ERR_INVALID_THIS', `Value of "this" must be of type ${type}`)
+
 export const illegalConstructor = () => typeError('ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor')
 
 export function unknownEncoding(encoding: unknown): CodedError {
@@ -91,4 +100,11 @@ export class AbortError extends Error {
 
 export function throwIfAborted(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw new AbortError(signal)
+}
+
+/** A function that Cellar lacks. `feature` names it in the error. */
+export function refusing(name: string, feature: string): () => never {
+  return named(name, () => {
+    throw unsupported(feature)
+  })
 }

@@ -1,5 +1,6 @@
 import { type Handle, keepAlive, release, startTimer, watch } from 'cellar:native'
-import { emitWarning } from './process/warnings'
+import { inThisContext } from './async-context'
+import { emitWarning, warnOnce } from './process/warnings'
 import type { Callback } from './validate'
 
 const longestDelay = 2 ** 31 - 1
@@ -30,11 +31,14 @@ class Alarm {
     if (!this.keepsAlive) keepAlive(this.handle, false)
     watch(this.handle, {
       kind: 'timer',
-      owners: [this.owner, this.dependant?.owner ?? (this.owner as Partial<Timeout>)._onTimeout ?? this.owner],
-      event: () => {
+      owners: [
+        this.owner,
+        this.dependant?.owner ?? (this.owner as Partial<Timeout>)._onTimeout ?? this.owner,
+      ],
+      event: inThisContext(() => {
         if (!this.repeat) this.stop()
         this.ring()
-      },
+      }),
       lost: (error) => {
         this.handle = undefined
         this.loss = error
@@ -61,6 +65,9 @@ function toDelay(given: unknown): number {
       `${delay} does not fit into a 32-bit signed integer.\nTimeout duration was set to 1.`,
       'TimeoutOverflowWarning',
     )
+  } else if (!(delay >= 0)) {
+    const [problem, type] = delay < 0 ? ['a negative number', 'Negative'] : ['not a number', 'NaN']
+    warnOnce(`${delay} is ${problem}.\nTimeout duration was set to 1.`, `Timeout${type}Warning`)
   }
   return delay >= 1 && delay <= longestDelay ? Math.trunc(delay) : 1
 }
@@ -139,8 +146,12 @@ export class Immediate {
   #alarm: Alarm
 
   constructor(callback: Callback, args: unknown[], dependant?: Dependant) {
-    this.#alarm = new Alarm(this, 0, false, () => callback.apply(this, args), dependant)
+    this.#alarm = new Alarm(this, 0, false, () => Reflect.apply(callback, this, args), dependant)
     this.#alarm.start()
+  }
+
+  get _destroyed(): boolean {
+    return this.#alarm.handle === undefined
   }
 
   ref(): this {
@@ -165,9 +176,9 @@ export class Immediate {
 /** Hands over the outcome of work that is already done, so it runs even if the timer is lost. */
 export function onNextTurn(callback: () => void): void {
   const handle = startTimer(0, false)
-  const event = () => {
+  const event = inThisContext(() => {
     release(handle)
     callback()
-  }
+  })
   watch(handle, { kind: 'timer', owners: [], event, lost: callback })
 }

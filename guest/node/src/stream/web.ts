@@ -1,4 +1,5 @@
 import type { TransformStream } from 'node:stream/web'
+import { defineLazy } from '../internal/define'
 import '../internal/stream/web-internals'
 import { TextDecoder, TextEncoder } from '../internal/web/encoding'
 import { defineInterface } from '../internal/web/interface'
@@ -78,4 +79,8 @@ class TextDecoderStream {
 defineInterface(TextEncoderStream, ['encoding', 'readable', 'writable'])
 defineInterface(TextDecoderStream, ['encoding', 'fatal', 'ignoreBOM', 'readable', 'writable'])
 
-export = { ...streams, TextEncoderStream, TextDecoderStream }
+const web = { ...streams, TextEncoderStream, TextDecoderStream }
+for (const name of ['CompressionStream', 'DecompressionStream'])
+  defineLazy(web, name, () => require('../internal/web/compression')[name])
+
+export = web

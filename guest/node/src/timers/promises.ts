@@ -1,3 +1,4 @@
+import { unstoppable } from '../internal/define'
 import { AbortError, throwIfAborted } from '../internal/errors'
 import { type Dependant, Immediate, Timeout } from '../internal/timers'
 import { validateBoolean, validateNumber, validateObject, validateSignal } from '../internal/validate'
@@ -29,7 +30,7 @@ function begin(start: Start, ring: () => void, dependant: Dependant, { signal, r
     cancel()
     dependant.lost(new AbortError(signal as AbortSignal))
   }
-  signal?.addEventListener('abort', abort)
+  signal?.addEventListener('abort', abort, { [unstoppable]: true } as object)
   return cancel
 }
 

@@ -27,6 +27,16 @@ function show(value: unknown): string {
   return inspect(value, options)
 }
 
+/** Two errors always differ in their stacks, which would bury what else differs. */
+function withoutStack(value: unknown): unknown {
+  if (!(value instanceof Error)) return value
+  const copy = Object.assign(Object.create(Object.getPrototypeOf(value)), value)
+  Object.defineProperty(copy, 'message', { value: value.message })
+  if (Object.hasOwn(value, 'cause'))
+    Object.defineProperty(copy, 'cause', { value: withoutStack(value.cause) })
+  return copy
+}
+
 const shorten = (text: string, limit: number) =>
   text.length > limit ? `${text.slice(0, limit - 3)}...` : text
 
@@ -105,6 +115,8 @@ export function describeFailure(
   operator: string,
   given: string | undefined,
 ): string {
+  if (actual instanceof Error && expected instanceof Error)
+    [actual, expected] = [actual, expected].map(withoutStack)
   const isNegative = operator?.startsWith('not')
   if (Object.hasOwn(headings, operator) && !isNegative)
     return describeDifference(actual, expected, operator, given)

@@ -151,6 +151,16 @@ function construct(value: unknown, encodingOrOffset?: unknown, length?: unknown)
 
 construct.prototype = Object.assign(FastBuffer.prototype, numberMethods, methods)
 defineHidden(construct.prototype, 'constructor', construct)
+for (const [old, name] of [
+  ['parent', 'buffer'],
+  ['offset', 'byteOffset'],
+] as const) {
+  Object.defineProperty(construct.prototype, old, {
+    get() {
+      return this instanceof FastBuffer ? this[name] : undefined
+    },
+  })
+}
 Object.defineProperty(construct, Symbol.species, { value: FastBuffer, configurable: true })
 Object.setPrototypeOf(Object.assign(construct, statics), Uint8Array)
 

@@ -59,7 +59,8 @@ function search(
   if (from < 0 && backwards && needle.length > 0) return -1
   from = Math.min(Math.max(from, 0), bytes.length)
   if (needle.length === 0) return from
-  return findFrom(bytes, needle, from, backwards, findEncoding(label) === 'utf16le' ? 2 : 1)
+  if (findEncoding(label) !== 'utf16le') return findFrom(bytes, needle, from, backwards, 1)
+  return needle.length < 2 ? -1 : findFrom(bytes, needle.subarray(0, needle.length & ~1), from, backwards, 2)
 }
 
 /** Doubles the filled part each time, so that the loop is short. */
@@ -226,6 +227,7 @@ for (const encoding of ['utf8', 'ucs2', 'latin1', 'ascii', 'hex', 'base64', 'bas
   }
   methods[`${encoding}Write`] = function (this: Uint8Array, text: unknown, offset = 0, length = this.length) {
     if (offset < 0 || offset > this.length) throw outOfBounds('offset')
+    if (length < 0) throw outOfBounds('length')
     return writeText(this, text, offset, length, encoding)
   }
 }

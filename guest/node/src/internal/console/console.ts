@@ -1,17 +1,23 @@
 import { format, type InspectOptions, inspect, uptime } from 'cellar:native'
-import { callable, named } from '../define'
-import { invalidValue, typeError } from '../errors'
+import { callable, defineHidden, named } from '../define'
+import { incompatibleOptions, invalidValue, typeError } from '../errors'
 import { withDefaults } from '../inspect-defaults'
 import { emitWarning } from '../process/warnings'
 import { validateArray, validateInteger, validateObject } from '../validate'
 
 interface Sink {
-  write(text: string): unknown
+  write(text: string, done?: (error?: unknown) => void): unknown
+  once?(name: string, listener: () => void): unknown
+  listenerCount?(name: string): number
+  isTTY?: boolean
+  getColorDepth?(): number
+  _isStdio?: boolean
 }
 
 interface Options {
   stdout: Sink
   stderr?: Sink
+  ignoreErrors?: boolean
   colorMode?: boolean | 'auto'
   inspectOptions?: InspectOptions
   groupIndentation?: number
@@ -32,17 +38,35 @@ function validateSink(sink: Sink | undefined, name: string): void {
   }
 }
 
+/** A console's stream may fail, at once or later, without failing the program. */
+function writeQuietly(sink: Sink, text: string): void {
+  try {
+    sink.write(text, (error) => {
+      if (error && sink.listenerCount?.('error') === 0) sink.once?.('error', () => {})
+    })
+  } catch (error) {
+    // A stack overflow is the program's own.
+    if (error instanceof RangeError) throw error
+  }
+}
+
+const showsColor = (sink: Sink) => sink.isTTY && (sink.getColorDepth?.() ?? 8) > 2
+
 class Console {
-  #stdout: Sink
-  #stderr: Sink
+  declare _stdout: Sink
+  declare _stderr: Sink
+  #ignoresErrors: boolean
+  #hasAutoColor: boolean
   #inspectOptions: InspectOptions | undefined
   #indentStep: number
   #indent = ''
   #counts = new Map<string, number>()
   #startTimes = new Map<string, number>()
 
-  constructor(first: Options | Sink, second?: Sink) {
-    const options = (!first || 'write' in first ? { stdout: first, stderr: second } : first) as Options
+  constructor(first: Options | Sink, second?: Sink, third?: boolean) {
+    const options = (
+      !first || 'write' in first ? { stdout: first, stderr: second, ignoreErrors: third } : first
+    ) as Options
     const { stdout, stderr = stdout, colorMode = 'auto', inspectOptions, groupIndentation = 2 } = options
     validateSink(stdout, 'stdout')
     validateSink(stderr, 'stderr')
@@ -51,8 +75,13 @@ class Console {
     }
     validateInteger(groupIndentation, 'groupIndentation', 0, 1000)
     if (inspectOptions !== undefined) validateObject(inspectOptions, 'options.inspectOptions')
-    this.#stdout = stdout
-    this.#stderr = stderr
+    const hasColors = inspectOptions?.colors !== undefined
+    if (hasColors && options.colorMode !== undefined)
+      throw incompatibleOptions('options.inspectOptions.color', 'colorMode')
+    defineHidden(this, '_stdout', stdout)
+    defineHidden(this, '_stderr', stderr)
+    this.#ignoresErrors = options.ignoreErrors !== false
+    this.#hasAutoColor = colorMode === 'auto' && !hasColors
     this.#inspectOptions = colorMode === true ? { ...inspectOptions, colors: true } : inspectOptions
     this.#indentStep = groupIndentation
     // Bound, so that `const { log } = console` works.
@@ -64,11 +93,17 @@ class Console {
 
   #print(sink: Sink, text: string): void {
     const indent = this.#indent
-    sink.write(indent === '' ? `${text}\n` : `${indent}${text.replaceAll('\n', `\n${indent}`)}\n`)
+    const line = indent === '' ? `${text}\n` : `${indent}${text.replaceAll('\n', `\n${indent}`)}\n`
+    if (sink._isStdio || !this.#ignoresErrors) sink.write(line)
+    else writeQuietly(sink, line)
   }
 
   #report(sink: Sink, args: unknown[]): void {
-    this.#print(sink, format(withDefaults(this.#inspectOptions), args))
+    const options =
+      this.#hasAutoColor && showsColor(sink)
+        ? { ...this.#inspectOptions, colors: true }
+        : this.#inspectOptions
+    this.#print(sink, format(withDefaults(options), args))
   }
 
   #reportTime(method: string, label: string, args: unknown[]): void {
@@ -78,32 +113,32 @@ class Console {
   }
 
   log(...args: unknown[]): void {
-    this.#report(this.#stdout, args)
+    this.#report(this._stdout, args)
   }
 
   info(...args: unknown[]): void {
-    this.#report(this.#stdout, args)
+    this.#report(this._stdout, args)
   }
 
   debug(...args: unknown[]): void {
-    this.#report(this.#stdout, args)
+    this.#report(this._stdout, args)
   }
 
   dirxml(...args: unknown[]): void {
-    this.#report(this.#stdout, args)
+    this.#report(this._stdout, args)
   }
 
   warn(...args: unknown[]): void {
-    this.#report(this.#stderr, args)
+    this.#report(this._stderr, args)
   }
 
   error(...args: unknown[]): void {
-    this.#report(this.#stderr, args)
+    this.#report(this._stderr, args)
   }
 
   dir(value: unknown, options?: InspectOptions): void {
     this.#print(
-      this.#stdout,
+      this._stdout,
       inspect(value, withDefaults({ customInspect: false, ...this.#inspectOptions, ...options })),
     )
   }
@@ -134,8 +169,9 @@ class Console {
     else this.warn('Assertion failed', ...args)
   }
 
-  /** Node clears only a terminal, and a session's output is never one. */
-  clear(): void {}
+  clear(): void {
+    if (this._stdout.isTTY) this._stdout.write('\x1b[1;1H\x1b[0J')
+  }
 
   count(label: unknown = 'default'): void {
     const count = (this.#counts.get(`${label}`) ?? 0) + 1

@@ -94,13 +94,23 @@ function routeRejection(emitter: Emitter, result: unknown, name: Name, args: unk
       emitter[capture] = true
     }
   }
-  const then = (result as Partial<PromiseLike<unknown>> | null)?.then
-  if (typeof then === 'function') then.call(result, undefined, (error) => nextTick(() => report(error)))
+  try {
+    const then = (result as Partial<PromiseLike<unknown>> | null)?.then
+    if (typeof then === 'function') then.call(result, undefined, (error) => nextTick(() => report(error)))
+  } catch (error) {
+    emitter.emit('error', error)
+  }
 }
 
 function unhandled(error: unknown): unknown {
   if (error instanceof Error) return error
-  return Object.assign(plainError('ERR_UNHANDLED_ERROR', `Unhandled error. (${inspect(error)})`), {
+  let shown: unknown
+  try {
+    shown = inspect(error)
+  } catch {
+    shown = error
+  }
+  return Object.assign(plainError('ERR_UNHANDLED_ERROR', `Unhandled error. (${shown})`), {
     context: error,
   })
 }

@@ -2,6 +2,7 @@
 
 import { queueMicrotask } from 'cellar:native'
 import type { EventEmitter } from 'node:events'
+import { unstoppable } from '../define'
 import { AbortError, invalidType, throwIfAborted } from '../errors'
 import { type Callback, validateFunction, validateInteger, validateObject, validateSignal } from '../validate'
 
@@ -19,7 +20,7 @@ class Subscriptions {
       source.on(name, listener)
       this.#removers.push(() => source.removeListener(name, listener))
     } else if (typeof source?.addEventListener === 'function') {
-      source.addEventListener(name, listener)
+      source.addEventListener(name, listener, { [unstoppable]: true } as object)
       this.#removers.push(() => source.removeEventListener(name, listener))
     } else {
       throw invalidType('emitter', 'an instance of EventEmitter', source)
@@ -168,6 +169,6 @@ export function addAbortListener(signal: AbortSignal, listener: () => void): Dis
   validateSignal(signal ?? null, 'signal')
   validateFunction(listener, 'listener')
   if (signal.aborted) queueMicrotask(listener)
-  else signal.addEventListener('abort', listener, { once: true })
+  else signal.addEventListener('abort', listener, { once: true, [unstoppable]: true } as object)
   return { [Symbol.dispose]: () => signal.removeEventListener('abort', listener) }
 }

@@ -3,13 +3,13 @@
 import * as native from 'cellar:native'
 import { Buffer } from '../buffer/buffer'
 import { FastBuffer, fromText, viewBytes } from '../buffer/bytes'
-import { invalidType, invalidValue, outOfRange, throwIfAborted, unsupported } from '../errors'
+import { invalidType, invalidValue, outOfRange } from '../errors'
 import { stderr, stdout } from '../process/stdio'
-import { validateBoolean, validateInteger } from '../validate'
+import { validateBoolean, validateInteger, validateObject } from '../validate'
 import { type Options, textEncoding, toModeBits, toOptions, toPath } from './arguments'
 import { constants } from './constants'
 import { adopt, closeDescriptor, openHandle, withFile } from './descriptors'
-import { attempt, codeOf, fileError } from './errors'
+import { attempt, codeOf, fileError, notSupported } from './errors'
 
 const viewTypes = 'an instance of Buffer, TypedArray, or DataView'
 
@@ -40,13 +40,16 @@ function writeData(fd: unknown, data: ArrayBufferView | string, position: unknow
   return withFile(fd, 'write', (handle) => native.writeTo(handle, data, at))
 }
 
-function toReadPosition(position: unknown): number | undefined {
+function toReadPosition(position: unknown, length: number): number | undefined {
   if (position === undefined || position === null) return undefined
   if (typeof position !== 'number' && typeof position !== 'bigint') {
     throw invalidType('position', 'of type bigint or integer', position)
   }
-  const at = Number(position)
-  validateInteger(at, 'position', -1)
+  if (typeof position === 'number') validateInteger(position, 'position', -1)
+  else if (position < -1n || position + BigInt(length) >= 2n ** 63n) {
+    throw outOfRange('position', `>= -1 && <= ${2n ** 63n - 1n - BigInt(length)}`, position)
+  }
+  const at = Math.min(Number(position), Number.MAX_SAFE_INTEGER)
   return at < 0 ? undefined : at
 }
 
@@ -79,8 +82,10 @@ export function readSync(
   position?: unknown,
 ): number {
   if (!ArrayBuffer.isView(buffer)) throw invalidType('buffer', viewTypes, buffer)
+  if (length === undefined && offset !== undefined && offset !== null && typeof offset !== 'number')
+    validateObject(offset, 'options')
   const [into, at] = locate(buffer, offset, length, position)
-  return into.length === 0 ? 0 : readBytes(fd, into, toReadPosition(at))
+  return into.length === 0 ? 0 : readBytes(fd, into, toReadPosition(at, into.length))
 }
 
 /** The async forms of `read` may leave out the buffer, or give it among the options. */
@@ -91,7 +96,9 @@ export function readInto(fd: unknown, first?: unknown, ...rest: unknown[]): [num
 }
 
 function encodeText(text: string, encoding: unknown): Uint8Array | string {
-  return !encoding || encoding === 'utf8' || encoding === 'utf-8' ? text : fromText(text, encoding)
+  return !encoding || encoding === 'utf8' || encoding === 'utf-8'
+    ? text
+    : fromText(text, typeof encoding === 'string' ? encoding : undefined)
 }
 
 export function writeSync(
@@ -150,19 +157,23 @@ function withDescriptor<T>(file: unknown, flag: unknown, mode: unknown, use: (fd
   }
 }
 
-export function readFileSync(file: unknown, givenOptions?: unknown): string | Buffer {
-  const options = toOptions(givenOptions)
-  const encoding = textEncoding(options)
-  if (typeof file === 'number' || (options.flag !== undefined && options.flag !== 'r')) {
-    const bytes = withDescriptor(file, options.flag, undefined, readToEnd)
-    return encoding ? native.decode(bytes, encoding) : bytes
-  }
-  const path = toPath(file)
+function readPath(path: string, encoding: native.Encoding | undefined): string | Buffer {
   try {
     return encoding ? native.readText(path, encoding) : new FastBuffer(native.readFile(path))
   } catch (error) {
+    // A path with a null byte always fails, so it is checked only now.
+    toPath(path)
     throw codeOf(error) === 'EISDIR' ? fileError(error, 'read') : fileError(error, 'open', path)
   }
+}
+
+export function readFileSync(file: unknown, given?: unknown): string | Buffer {
+  if (typeof file === 'string' && (given === 'utf8' || given === undefined)) return readPath(file, given)
+  const options = toOptions(given)
+  const encoding = textEncoding(options)
+  if (typeof file !== 'number' && (options.flag ?? 'r') === 'r') return readPath(toPath(file), encoding)
+  const bytes = withDescriptor(file, options.flag, undefined, readToEnd)
+  return encoding ? native.decode(bytes, encoding) : bytes
 }
 
 export function toData(data: unknown, { encoding }: Options): ArrayBufferView | string {
@@ -190,8 +201,8 @@ export function appendFileSync(file: unknown, data: unknown, options?: unknown):
 }
 
 /** Only the async forms of `readFile` and `writeFile` heed a signal. */
-export function checkSignal(options: unknown): void {
-  if (typeof options === 'object') throwIfAborted(toOptions(options).signal)
+export function signalIn(options: unknown): AbortSignal | undefined {
+  return typeof options === 'object' ? toOptions(options).signal : undefined
 }
 
 export function ftruncateSync(fd: unknown, length: unknown = 0): void {
@@ -214,6 +225,6 @@ export function fdatasyncSync(fd: unknown): void {
 export function copyFileSync(source: unknown, destination: unknown, mode?: unknown): void {
   const [from, to] = [toPath(source, 'src'), toPath(destination, 'dest')]
   const flags = toModeBits(mode)
-  if (flags & constants.COPYFILE_FICLONE_FORCE) throw unsupported('COPYFILE_FICLONE_FORCE')
+  if (flags & constants.COPYFILE_FICLONE_FORCE) throw fileError(notSupported, 'copyfile', from, to)
   attempt(() => native.copy(from, to, (flags & constants.COPYFILE_EXCL) !== 0), 'copyfile', from, to)
 }

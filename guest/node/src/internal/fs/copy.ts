@@ -2,7 +2,7 @@
 // serves the blocking form and the form that awaits it.
 
 import * as native from 'cellar:native'
-import { describeType, typeError } from '../errors'
+import { describeType, incompatibleOptions, typeError } from '../errors'
 import { hostPath } from '../path/flavours'
 import { validateBoolean, validateFunction, validateObject } from '../validate'
 import { toModeBits, toPath } from './arguments'
@@ -31,6 +31,7 @@ const refusals = {
   ERR_FS_CP_NON_DIR_TO_DIR: ['ENOTDIR', 'Cannot overwrite directory with non-directory'],
   ERR_FS_CP_FIFO_PIPE: ['EINVAL', 'Cannot copy a FIFO pipe'],
   ERR_FS_CP_SOCKET: ['EINVAL', 'Cannot copy a socket file'],
+  ERR_FS_CP_SYMLINK_TO_SUBDIRECTORY: ['EINVAL', 'Cannot overwrite symlink in subdirectory of self'],
   ERR_FS_EISDIR: ['EISDIR', 'Path is a directory'],
 } satisfies Record<string, [Refusal['code'], string]>
 
@@ -45,10 +46,8 @@ function toCopyOptions(given: unknown = {}): Options {
   for (const name of Object.keys(defaults)) validateBoolean(Reflect.get(options, name), `options.${name}`)
   toModeBits(options.mode)
   if (options.filter !== undefined) validateFunction(options.filter, 'options.filter')
-  if (options.dereference && options.verbatimSymlinks) {
-    const message = 'Option "dereference" cannot be used in combination with option "verbatimSymlinks"'
-    throw typeError('ERR_INCOMPATIBLE_OPTION_PAIR', message)
-  }
+  if (options.dereference && options.verbatimSymlinks)
+    throw incompatibleOptions('dereference', 'verbatimSymlinks')
   return options
 }
 
@@ -97,10 +96,21 @@ function copyFile(
 }
 
 function copyLink(from: string, to: string, existing: native.Metadata | undefined, options: Options): void {
-  const { dirname, resolve } = hostPath()
+  const { dirname, resolve, sep } = hostPath()
   const contents = readlinkSync(from) as string
-  if (existing && (existing.mode & constants.S_IFMT) === constants.S_IFLNK) unlinkSync(to)
-  symlinkSync(options.verbatimSymlinks ? contents : resolve(dirname(from), contents), to)
+  const target = resolve(dirname(from), contents)
+  if (existing && (existing.mode & constants.S_IFMT) === constants.S_IFLNK) {
+    const replaced = resolve(dirname(to), readlinkSync(to) as string)
+    const holds = (outer: string, inner: string) => (inner + sep).startsWith(outer + sep)
+    if (isFolder(probe(from, true)) && holds(target, replaced)) {
+      refuse('ERR_FS_CP_EINVAL', `cannot copy ${target} to a subdirectory of self ${replaced}`, to)
+    }
+    if (isFolder(probe(to, true)) && holds(replaced, target)) {
+      refuse('ERR_FS_CP_SYMLINK_TO_SUBDIRECTORY', `cannot overwrite ${replaced} with ${target}`, to)
+    }
+    unlinkSync(to)
+  }
+  symlinkSync(options.verbatimSymlinks ? contents : target, to)
 }
 
 function* copyEntry(

@@ -1,5 +1,5 @@
 import { readDirectory } from 'cellar:native'
-import { plainError } from '../errors'
+import { invalidThis, missingArguments, plainError } from '../errors'
 import { toOptions, toPath } from './arguments'
 import { attempt } from './errors'
 import { list } from './folders'
@@ -12,11 +12,13 @@ export class Dir {
   #entries: Iterator<Dirent> | undefined
 
   constructor(path: string, entries: Dirent[]) {
+    if (entries === undefined) throw missingArguments('handle')
     this.#path = path
     this.#entries = entries.values()
   }
 
   get path(): string {
+    if (!(#path in this)) throw invalidThis('Dir')
     return this.#path
   }
 

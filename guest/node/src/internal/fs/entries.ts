@@ -14,10 +14,12 @@ interface StatOptions {
 }
 
 function inspectPath(given: unknown, followLink: boolean, options: StatOptions | undefined) {
-  const path = toPath(given)
+  const path = typeof given === 'string' ? given : toPath(given)
   try {
     return makeStats(native.stat(path, followLink), options)
   } catch (error) {
+    // A path with a null byte always fails, so it is checked only now.
+    toPath(path)
     const code = codeOf(error)
     if (options?.throwIfNoEntry === false && (code === 'ENOENT' || code === 'ENOTDIR')) return undefined
     throw fileError(error, followLink ? 'stat' : 'lstat', path)
@@ -109,19 +111,19 @@ export function symlinkSync(target: unknown, given: unknown, type?: unknown): vo
   attempt(() => native.symlink(contents, path), 'symlink', contents, path)
 }
 
-export function readlinkSync(given: unknown, options?: unknown): string | Buffer {
-  const path = toPath(given)
+export function readlinkSync(given: unknown, givenOptions?: unknown): string | Buffer {
+  const [path, options] = [toPath(given), toOptions(givenOptions)]
   return encodeName(
     attempt(() => native.readLink(path), 'readlink', path),
-    toOptions(options),
+    options,
   )
 }
 
-export function nativeRealpath(given: unknown, options?: unknown): string | Buffer {
-  const path = toPath(given)
+export function nativeRealpath(given: unknown, givenOptions?: unknown): string | Buffer {
+  const [path, options] = [toPath(given), toOptions(givenOptions)]
   return encodeName(
     attempt(() => native.realPath(path), 'realpath', path),
-    toOptions(options),
+    options,
   )
 }
 
@@ -134,6 +136,7 @@ function blameFirstMissing(path: string): void {
 
 export function realpathSync(given: unknown, options?: unknown): string | Buffer {
   const path = hostPath().resolve(toPath(given))
+  toOptions(options)
   try {
     return nativeRealpath(path, options)
   } catch (error) {

@@ -3,6 +3,7 @@ import { defineHidden } from '../define'
 import { withCode } from '../errors'
 
 export const badDescriptor: OsError = { code: 'EBADF', errno: -9, description: 'bad file descriptor' }
+export const notSupported: OsError = { code: 'ENOTSUP', errno: -95, description: 'operation not supported' }
 
 export const codeOf = (error: unknown) => (error as Partial<OsError> | undefined)?.code
 

@@ -2,12 +2,13 @@
 
 import * as native from 'cellar:native'
 import { hostPath } from '../path/flavours'
+import { warnOnce } from '../process/warnings'
 import { validateBoolean, validateObject } from '../validate'
 import { encodeName, type Options, toMode, toOptions, toPath } from './arguments'
 import { constants } from './constants'
 import { probe, unlinkSync } from './entries'
 import { attempt, codeOf, fileError, systemError } from './errors'
-import { type Dirent, makeDirent } from './stats'
+import { type Dirent, makeDirent, toDirents } from './stats'
 
 const { S_IFMT, S_IFDIR, S_IFLNK } = constants
 
@@ -73,7 +74,7 @@ export function list(
   const root = toPath(given)
   const { recursive = false, withFileTypes } = options
   if (recursive !== null) validateBoolean(recursive, 'options.recursive')
-  if (!recursive && !withFileTypes && !options.encoding) return scan(root)[0]
+  if (!recursive && !options.encoding) return withFileTypes ? toDirents(scan(root), root) : scan(root)[0]
   const { join, sep } = hostPath()
   const found = []
   const waiting = [{ folder: root, prefix: '' }]
@@ -115,6 +116,11 @@ function removeTree(path: string): void {
 
 export function rmdirSync(given: unknown, options?: Options): void {
   const path = toPath(given)
+  if (options?.recursive) {
+    const advice =
+      'fs.rmdir(path, { recursive: true }) will be removed. Use fs.rm(path, { recursive: true }) instead'
+    warnOnce(`In future versions of Node.js, ${advice}`, 'DeprecationWarning', 'DEP0147')
+  }
   if (options?.recursive && isFolder(attempt(() => native.stat(path, false), 'lstat', path))) removeTree(path)
   else attempt(() => native.removeDirectory(path), 'rmdir', path)
 }

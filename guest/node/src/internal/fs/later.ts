@@ -2,6 +2,7 @@
 // outcome is handed over on a later turn.
 
 import { named } from '../define'
+import { throwIfAborted } from '../errors'
 import { onNextTurn } from '../timers'
 import { validateFunction } from '../validate'
 
@@ -40,6 +41,15 @@ export function later<T>(work: () => T): Promise<T> {
       if (isMisuse(error)) reject(error)
       else onNextTurn(() => reject(error))
     }
+  })
+}
+
+/** With a signal the work waits a turn, so that an abort which follows the call still prevents it. */
+export function laterUnlessAborted<T>(signal: AbortSignal | undefined, work: () => T): Promise<T> {
+  if (signal === undefined) return later(work)
+  return later(() => throwIfAborted(signal)).then(() => {
+    throwIfAborted(signal)
+    return work()
   })
 }
 

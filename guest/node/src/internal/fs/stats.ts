@@ -1,4 +1,5 @@
 import type { Metadata } from 'cellar:native'
+import { defineHidden, named } from '../define'
 import { constants } from './constants'
 
 const { S_IFMT, S_IFREG, S_IFDIR, S_IFLNK, S_IFIFO, S_IFSOCK, S_IFCHR, S_IFBLK } = constants
@@ -6,67 +7,61 @@ const { S_IFMT, S_IFREG, S_IFDIR, S_IFLNK, S_IFIFO, S_IFSOCK, S_IFCHR, S_IFBLK }
 /** In the order of the `UV_DIRENT_` constants. */
 const entryTypes = [0, S_IFREG, S_IFDIR, S_IFLNK, S_IFIFO, S_IFSOCK, S_IFCHR, S_IFBLK]
 const entryType = Symbol('type')
-const typeBits = Symbol('typeBits')
 
-abstract class FileType {
-  abstract [typeBits](): number
-
-  isFile(): boolean {
-    return this[typeBits]() === S_IFREG
-  }
-
-  isDirectory(): boolean {
-    return this[typeBits]() === S_IFDIR
-  }
-
-  isSymbolicLink(): boolean {
-    return this[typeBits]() === S_IFLNK
-  }
-
-  isFIFO(): boolean {
-    return this[typeBits]() === S_IFIFO
-  }
-
-  isSocket(): boolean {
-    return this[typeBits]() === S_IFSOCK
-  }
-
-  isCharacterDevice(): boolean {
-    return this[typeBits]() === S_IFCHR
-  }
-
-  isBlockDevice(): boolean {
-    return this[typeBits]() === S_IFBLK
+/** Each test is written for its class, since a walk calls them for every file. */
+function addTypeTests(prototype: object, testFor: (bits: number) => () => boolean): void {
+  const names = 'File Directory SymbolicLink FIFO Socket CharacterDevice BlockDevice'.split(' ')
+  for (const [index, name] of names.entries()) {
+    defineHidden(prototype, `is${name}`, named(`is${name}`, testFor(entryTypes[index + 1])))
   }
 }
 
-export class Dirent extends FileType {
+export class Dirent {
   declare name: string | Buffer
   declare parentPath: string
   declare [entryType]: number
 
   constructor(name: string | Buffer, type: number, parentPath: string) {
-    super()
     this.name = name
     this.parentPath = parentPath
     this[entryType] = type
   }
-
-  [typeBits](): number {
-    return entryTypes[this[entryType]]
-  }
 }
+
+addTypeTests(Dirent.prototype, (bits) => {
+  const type = entryTypes.indexOf(bits)
+  return function (this: Dirent) {
+    return this[entryType] === type
+  }
+})
+
+/** The `UV_DIRENT_` constant for a mode's type bits, shifted down. */
+const typeByBits = Array.from({ length: 16 }, (_, bits) => Math.max(entryTypes.indexOf(bits << 12), 0))
 
 export const makeDirent = (name: string | Buffer, bits: number, parentPath: string) =>
-  new Dirent(name, entryTypes.indexOf(bits), parentPath)
+  new Dirent(name, typeByBits[bits >> 12], parentPath)
 
-abstract class StatsBase extends FileType {
-  declare mode: number | bigint;
-
-  [typeBits](): number {
-    return Number(this.mode) & S_IFMT
+/** Turns a listing into entries, in place. */
+export function toDirents([names, types]: [string[], number[]], parentPath: string): Dirent[] {
+  const entries: unknown[] = names
+  for (let index = 0; index < names.length; index++) {
+    entries[index] = new Dirent(names[index], typeByBits[types[index] >> 12], parentPath)
   }
+  return entries as Dirent[]
 }
+
+abstract class StatsBase {
+  declare mode: number | bigint
+  declare isSymbolicLink: () => boolean
+}
+
+addTypeTests(
+  StatsBase.prototype,
+  (bits) =>
+    function (this: StatsBase) {
+      return (Number(this.mode) & S_IFMT) === bits
+    },
+)
 
 const times = { atime: 'accessed', mtime: 'modified', ctime: 'changed', birthtime: 'created' } as const
 

@@ -4,15 +4,15 @@ import { nextTick } from 'cellar:native'
 import type * as NodeStream from 'node:stream'
 import { Buffer } from '../buffer/buffer'
 import { FastBuffer } from '../buffer/bytes'
-import { invalidType, outOfRange } from '../errors'
-import { validateInteger } from '../validate'
+import { invalidThis, invalidType, outOfRange } from '../errors'
+import { validateFunction, validateInteger } from '../validate'
 import { type Options, toOptions, toPath } from './arguments'
 import { FileHandle } from './file-handle'
 
 const loadStream = (): typeof NodeStream => require('../../stream')
 
 type Done = (error?: Error | null) => void
-type Calls = Record<'open' | 'close' | 'read' | 'write' | 'fsync', (...args: unknown[]) => void>
+type Calls = Record<'open' | 'close' | 'read' | 'write' | 'writev' | 'fsync', (...args: unknown[]) => void>
 
 interface StreamOptions extends Options {
   fd?: unknown
@@ -34,6 +34,7 @@ interface FileFields {
   start: number | undefined
   pos: number | undefined
   flush?: boolean
+  open?(): void
   [calls]: Calls
   [handle]?: FileHandle
 }
@@ -46,7 +47,11 @@ type Writer = FileFields & NodeStream.Writable & { bytesWritten: number }
 function prepare(file: FileFields, path: unknown, options: StreamOptions, defaultFlags: string): object {
   const { fd, start } = options
   const fs: Calls = require('../../fs')
-  file[calls] = options.fs ? { ...fs, ...options.fs } : fs
+  file[calls] = options.fs ? { ...fs, writev: undefined as never, ...options.fs } : fs
+  for (const name of ['open', 'close', defaultFlags === 'r' ? 'read' : 'write', 'writev'] as const) {
+    const call = options.fs?.[name]
+    if (call !== undefined) validateFunction(call, `options.fs.${name}`)
+  }
   if (fd === undefined || fd === null) {
     const name = toPath(path)
     Object.assign(file, { fd: null, path: path instanceof Uint8Array ? path : name })
@@ -64,12 +69,32 @@ function prepare(file: FileFields, path: unknown, options: StreamOptions, defaul
   if (start !== undefined) validateInteger(start, 'start', 0)
   file.start = start
   file.pos = start
-  return { ...options, autoDestroy: options.autoClose ?? true }
+  const base: Record<string, unknown> = { autoDestroy: options.autoClose ?? true }
+  // Inherited options count too.
+  for (const name in options) if (name !== 'autoDestroy') base[name] = Reflect.get(options, name)
+  return base
+}
+
+/** graceful-fs replaces `open` with a method that reports by emitting `open` or `error`. */
+function openByOverride(file: FileStream, done: Done): void {
+  const { emit } = file
+  file.emit = (name: string, ...args: unknown[]) => {
+    if (name === 'open' || name === 'error') {
+      file.emit = emit
+      done(name === 'error' ? (args[0] as Error) : undefined)
+    }
+    return name === 'error' || emit.call(file, name, ...args)
+  }
+  file.open?.()
 }
 
 const sharedMethods: ThisType<FileStream> & Record<string, unknown> = {
+  /** The stream opens itself. This is here for subclasses to replace. */
+  open() {},
+
   _construct(done: Done) {
     if (this.fd !== null) return done()
+    if (this.open !== sharedMethods.open) return openByOverride(this, done)
     this[calls].open(this.path, this.flags, this.mode, (error: Error | null, fd: number) => {
       if (error) return done(error)
       this.fd = fd
@@ -82,11 +107,11 @@ const sharedMethods: ThisType<FileStream> & Record<string, unknown> = {
   _destroy(cause: Error | null, done: Done) {
     const { fd, [handle]: fileHandle } = this
     if (fd === null) return done(cause)
-    this.fd = null
     const close = (flushError?: Error | null) => {
       const finish: Done = (error) => done(error || flushError || cause)
       if (fileHandle) fileHandle.close().then(() => finish(), finish)
       else this[calls].close(fd, finish)
+      this.fd = null
     }
     if (this.flush) this[calls].fsync(fd, close)
     else close()
@@ -99,6 +124,20 @@ function addMethods(type: { prototype: object }, methods: object): void {
     configurable: true,
     get() {
       return this.fd === null
+    },
+  })
+  const stateOf = (file: object) => {
+    const state = Object(file)._readableState ?? Object(file)._writableState
+    if (!state) throw invalidThis('ReadStream or WriteStream')
+    return state
+  }
+  Object.defineProperty(type.prototype, 'autoClose', {
+    configurable: true,
+    get() {
+      return stateOf(this).autoDestroy
+    },
+    set(value) {
+      stateOf(this).autoDestroy = value
     },
   })
 }
@@ -147,23 +186,38 @@ export function WriteStream(this: unknown, path: unknown, given?: unknown): Writ
   return writer
 }
 
-function writeChunk(writer: Writer, chunk: Uint8Array, done: Done): void {
-  writer[calls].write(writer.fd, chunk, 0, chunk.length, writer.pos, (error: Error | null, count: number) => {
+function writeChunks(writer: Writer, chunks: Uint8Array[], done: Done): void {
+  const written = (error: Error | null, count: number) => {
     if (error) return done(error)
     if (writer.pos !== undefined) writer.pos += count
     writer.bytesWritten += count
-    if (count < chunk.length) writeChunk(writer, chunk.subarray(count), done)
-    else done()
-  })
+    if (count === chunks.reduce((total, { length }) => total + length, 0)) done()
+    else writeChunks(writer, [Buffer.concat(chunks).subarray(count)], done)
+  }
+  const { fd, pos, [calls]: fs } = writer
+  if (chunks.length > 1 && fs.writev) {
+    fs.writev(fd, chunks, pos, written)
+    return
+  }
+  const chunk = chunks.length > 1 ? Buffer.concat(chunks) : chunks[0]
+  fs.write(fd, chunk, 0, chunk.length, pos, written)
 }
 
 addMethods(WriteStream, {
   _write(this: Writer, chunk: Uint8Array, _encoding: string, done: Done) {
-    writeChunk(this, chunk, done)
+    writeChunks(this, [chunk], done)
   },
 
   _writev(this: Writer, writes: { chunk: Uint8Array }[], done: Done) {
-    writeChunk(this, Buffer.concat(writes.map(({ chunk }) => chunk)), done)
+    writeChunks(
+      this,
+      writes.map(({ chunk }) => chunk),
+      done,
+    )
+  },
+
+  destroySoon(this: Writer) {
+    this.end()
   },
 
   close(this: Writer, done?: () => void) {

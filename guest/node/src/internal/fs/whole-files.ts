@@ -4,27 +4,24 @@
 import { throwIfAborted } from '../errors'
 import { toOptions } from './arguments'
 import {
-  checkSignal,
   closeSync,
   fsyncSync,
   openSync,
   readFileSync,
+  signalIn,
   toData,
   writeFileSync,
   writeSync,
 } from './contents'
-import { later } from './later'
+import { later, laterUnlessAborted } from './later'
 
 /** The method by which a file handle gives its descriptor. */
 export const descriptorFor = Symbol('descriptorFor')
 
 const unwrap = (file: unknown, syscall: string): unknown => Object(file)[descriptorFor]?.(syscall) ?? file
 
-export function readFile(file: unknown, options?: unknown): Promise<string | Buffer> {
-  return later(() => {
-    checkSignal(options)
-    return readFileSync(unwrap(file, 'readFile'), options)
-  })
+export async function readFile(file: unknown, options?: unknown): Promise<string | Buffer> {
+  return await laterUnlessAborted(signalIn(options), () => readFileSync(unwrap(file, 'readFile'), options))
 }
 
 function isChunked(data: unknown): data is AsyncIterable<unknown> {
@@ -37,7 +34,7 @@ async function store(target: unknown, data: unknown, given: unknown, defaultFlag
   const options = { ...toOptions(given) }
   options.flag ||= defaultFlag
   throwIfAborted(options.signal)
-  if (!isChunked(data)) return later(() => writeFileSync(file, data, options))
+  if (!isChunked(data)) return laterUnlessAborted(options.signal, () => writeFileSync(file, data, options))
   const fd = typeof file === 'number' ? file : await later(() => openSync(file, options.flag, options.mode))
   try {
     for await (const chunk of data) {

@@ -37,6 +37,15 @@ export function emitWarning(given: unknown, typeOrOptions?: unknown, code?: unkn
   })
 }
 
+const warned = new Set<string>()
+
+/** Warns only the first time for each code, or for each type if there is no code. */
+export function warnOnce(message: string, type: string, code?: string): void {
+  if (warned.has(code ?? type)) return
+  warned.add(code ?? type)
+  emitWarning(message, type, code)
+}
+
 export function printWarning(warning: Warning): void {
   if (!(warning instanceof Error)) return
   const process = currentProcess()

@@ -85,7 +85,11 @@ export class Url {
     )
   }
 
-  resolve(reference: string): string {
+  resolveObject(reference: string | Url): Url {
+    return parse(this.resolve(reference), false, true)
+  }
+
+  resolve(reference: string | Url): string {
     const target = parse(reference, false, true)
     if (target.protocol && (target.protocol !== this.protocol || target.slashes)) {
       target.pathname &&= removeDots(target.pathname)

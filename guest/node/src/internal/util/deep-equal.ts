@@ -1,7 +1,7 @@
 import { compareBytes, type Kind, kindOf } from 'cellar:native'
 
 /** `partial` asks only that the first value contain the second. */
-export type Mode = 'strict' | 'loose' | 'partial'
+export type Mode = 'strict' | 'anyPrototype' | 'loose' | 'partial'
 
 type Bag = Record<PropertyKey, unknown>
 type Entry = [key: unknown, value: unknown]
@@ -109,7 +109,8 @@ class Comparison {
 
   #sameBytes(a: Uint8Array, b: Uint8Array): boolean {
     if (compareBytes(a, b) === 0) return true
-    if (this.#mode === 'strict' || a.length === undefined || !this.#sameSize(a.length, b.length)) return false
+    const isExact = this.#mode === 'strict' || this.#mode === 'anyPrototype'
+    if (isExact || a.length === undefined || !this.#sameSize(a.length, b.length)) return false
     return isSubsequence(a, b, this.#mode === 'loose' ? (x, y) => x === y : Object.is)
   }
 
@@ -128,11 +129,13 @@ class Comparison {
   }
 
   #keysOf(shape: Kind | undefined, value: Bag): PropertyKey[] {
-    let keys: PropertyKey[] = Object.keys(value)
+    // Listing the keys of a typed array costs one string for each element.
+    const isLong = shape === 'TypedArray' && (value.length as number) > 1024
+    let keys: PropertyKey[] = isLong ? [] : Object.keys(value)
     // Elements come first, and have been compared.
     if (shape === 'TypedArray') keys = keys.slice(value.length as number)
     if (shape === 'Array' && this.#mode === 'partial') keys = keys.filter((key) => Number.isNaN(Number(key)))
-    if (this.#mode === 'loose') return keys
+    if (this.#mode === 'loose' || isLong) return keys
     return keys.concat(Object.getOwnPropertySymbols(value).filter((key) => isEnumerable(value, key)))
   }
 

@@ -5,7 +5,7 @@ import { defineHidden, promisifyCustom, resultNames } from '../define'
 import { invalidType, plainError } from '../errors'
 import { env } from '../process/env'
 import { stderr } from '../process/stdio'
-import { emitWarning } from '../process/warnings'
+import { emitWarning, warnOnce } from '../process/warnings'
 import { type Callback, validateFunction, validateString } from '../validate'
 
 export function promisify(original: unknown): Callback {
@@ -65,15 +65,12 @@ export function inherits(child: Callback | null | undefined, parent: Callback | 
   Object.setPrototypeOf(child.prototype, parent.prototype)
 }
 
-const warnedCodes = new Set<string>()
-
 export function deprecate(original: Callback, message: string, code?: string): Callback {
   if (code !== undefined) validateString(code, 'code')
   let warned = false
   function deprecated(this: unknown, ...args: unknown[]): unknown {
-    if (!warned && !warnedCodes.has(code as string)) emitWarning(message, 'DeprecationWarning', code)
+    if (!warned) (code === undefined ? emitWarning : warnOnce)(message, 'DeprecationWarning', code)
     warned = true
-    if (code !== undefined) warnedCodes.add(code)
     return new.target ? Reflect.construct(original, args, new.target) : original.apply(this, args)
   }
   if (original.prototype) deprecated.prototype = original.prototype

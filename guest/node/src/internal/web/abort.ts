@@ -3,7 +3,7 @@ import { Timeout } from '../timers'
 import { validateInteger } from '../validate'
 import { DOMException } from './dom-exception'
 import { dispatchOf, Event } from './event'
-import { EventTarget } from './event-target'
+import { EventTarget, stateOf } from './event-target'
 import { defineInterface, internalKey } from './interface'
 
 const defaultReason = () => new DOMException('This operation was aborted', 'AbortError')
@@ -16,6 +16,8 @@ export class AbortSignal extends EventTarget {
   #handler: ((event: Event) => unknown) | null | undefined
   /** The signals that `any` made from this one. */
   #followers: AbortSignal[] = []
+  /** If `any` made this one, the signals that it follows, none of which follows another. */
+  #roots: AbortSignal[] | undefined
 
   static {
     abortSignal = (signal, reason) => {
@@ -31,6 +33,7 @@ export class AbortSignal extends EventTarget {
   constructor(key?: symbol) {
     if (key !== internalKey) throw illegalConstructor()
     super()
+    Object.assign(stateOf(this) as object, { maxListeners: 0 })
   }
 
   #mark(reason: unknown): AbortSignal[] {
@@ -88,7 +91,8 @@ export class AbortSignal extends EventTarget {
     const aborted = sources.find((source) => source.#aborted)
     if (aborted) return AbortSignal.abort(aborted.#reason)
     const signal = new AbortSignal(internalKey)
-    for (const source of sources) source.#followers.push(signal)
+    signal.#roots = sources.flatMap((source) => source.#roots ?? source)
+    for (const root of signal.#roots) root.#followers.push(signal)
     return signal
   }
 }

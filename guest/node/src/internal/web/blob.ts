@@ -12,9 +12,16 @@ interface Options {
   lastModified?: unknown
 }
 
+/** The bytes themselves, which must not be changed. */
+export let bytesOf: (blob: Blob) => Uint8Array
+
 export class Blob {
   readonly #bytes: Uint8Array
   readonly #type: string
+
+  static {
+    bytesOf = (blob) => blob.#bytes
+  }
 
   constructor(parts: Iterable<unknown> = [], options?: Options | null) {
     if (typeof parts !== 'object' || typeof parts?.[Symbol.iterator] !== 'function') {
@@ -78,7 +85,8 @@ export class File extends Blob {
     if (arguments.length < 2) throw missingArguments('fileBits', 'fileName')
     super(parts, options)
     this.#name = toUsvString(name)
-    this.#lastModified = options?.lastModified === undefined ? Date.now() : Number(options.lastModified) || 0
+    this.#lastModified =
+      options?.lastModified === undefined ? Date.now() : +(options.lastModified as number) || 0
   }
 
   get name(): string {

@@ -1,14 +1,51 @@
-import { decode, fillRandom, kindOf } from 'cellar:native'
-import { illegalConstructor, missingArguments } from '../errors'
+import { fillRandom, hash, kindOf } from 'cellar:native'
+import { asBytes, byteTypes } from '../crypto/data'
+import { randomUUID } from '../crypto/random'
+import { illegalConstructor, invalidThis, invalidType, missingArguments } from '../errors'
+import { forwardTo, inNode } from '../forward'
 import { DOMException } from './dom-exception'
 import { defineInterface, internalKey } from './interface'
+
+const digests = new Map(['1', '256', '384', '512'].map((size) => [`SHA-${size}`, `sha${size}`]))
+
+export class SubtleCrypto {
+  constructor(key?: symbol) {
+    if (key !== internalKey) throw illegalConstructor()
+  }
+
+  async digest(algorithm: unknown, data: unknown): Promise<ArrayBuffer> {
+    if (arguments.length < 2) throw missingArguments('algorithm', 'data')
+    const bytes = asBytes(data)
+    if (!bytes) throw invalidType('data', `an instance of ${byteTypes}`, data)
+    const label = `${typeof algorithm === 'object' ? (algorithm as { name?: unknown })?.name : algorithm}`
+    const name = digests.get(label.toUpperCase())
+    if (name) return hash(name, undefined, bytes, true)
+    if (/^(sha3-|cshake)/i.test(label)) return Object(inNode('crypto').subtle).digest(algorithm, data)
+    throw new DOMException('Unrecognized algorithm name', 'NotSupportedError')
+  }
+}
+
+Object.assign(
+  SubtleCrypto.prototype,
+  forwardTo(
+    () => inNode('crypto').subtle,
+    'encrypt decrypt sign verify generateKey deriveKey deriveBits importKey exportKey wrapKey unwrapKey',
+  ),
+)
+
+const subtle = new SubtleCrypto(internalKey)
 
 export class Crypto {
   constructor(key?: symbol) {
     if (key !== internalKey) throw illegalConstructor()
   }
 
+  get subtle(): SubtleCrypto {
+    return subtle
+  }
+
   getRandomValues(array: Uint8Array): Uint8Array {
+    if (!(this instanceof Crypto)) throw invalidThis('Crypto')
     if (arguments.length === 0) throw missingArguments('array')
     if (kindOf(array) !== 'TypedArray' || array[Symbol.toStringTag].startsWith('Float')) {
       throw new DOMException('The data argument must be an integer-type TypedArray', 'TypeMismatchError')
@@ -19,17 +56,23 @@ export class Crypto {
     return array
   }
 
-  /** No bytes are drawn ahead of time: a fork would repeat them. */
   randomUUID(): string {
-    const bytes = new Uint8Array(16)
-    fillRandom(bytes)
-    bytes[6] = (bytes[6] & 0x0f) | 0x40
-    bytes[8] = (bytes[8] & 0x3f) | 0x80
-    const hex = decode(bytes, 'hex')
-    return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`
+    return randomUUID()
+  }
+}
+
+/** Keys live in Node. This serves to recognise one. */
+export class CryptoKey {
+  constructor() {
+    throw illegalConstructor()
+  }
+
+  static [Symbol.hasInstance](value: unknown): boolean {
+    return kindOf(value) === 'Proxy' && inNode('util/types').isCryptoKey(value) === true
   }
 }
 
 defineInterface(Crypto)
+defineInterface(SubtleCrypto)
 
 export const crypto = new Crypto(internalKey)

@@ -1,5 +1,6 @@
 import { nextTick } from 'cellar:native'
-import { invalidType, missingArguments, plainError } from '../errors'
+import { unstoppable } from '../define'
+import { invalidThis, invalidType, missingArguments, plainError } from '../errors'
 import { validateObject, validateSignal } from '../validate'
 import { dispatchOf, Event } from './event'
 import { defineInterface } from './interface'
@@ -11,6 +12,7 @@ interface ListenerOptions {
   once?: boolean
   passive?: boolean
   signal?: AbortSignal
+  [unstoppable]?: boolean
 }
 
 interface Listener {
@@ -19,6 +21,7 @@ interface Listener {
   once: boolean
   passive: boolean
   removed: boolean
+  isUnstoppable: boolean
 }
 
 interface State {
@@ -34,9 +37,7 @@ export const stateOf = (target: unknown) => states.get(target as object)
 function listenersOf(target: unknown): State['listeners'] {
   const state = stateOf(target)
   if (state) return state.listeners
-  throw Object.assign(new TypeError('Value of "this" must be of type EventTarget'), {
-    code: 'ERR_INVALID_THIS',
-  })
+  throw invalidThis('EventTarget')
 }
 
 function toListenerOptions(options: unknown): ListenerOptions {
@@ -71,12 +72,18 @@ export class EventTarget {
   addEventListener(type: unknown, callback: Handler | null, options?: unknown): void {
     const listeners = listenersOf(this)
     if (arguments.length < 2) throw missingArguments('type', 'listener')
-    const { capture = false, once = false, passive = false, signal } = toListenerOptions(options)
+    const {
+      capture = false,
+      once = false,
+      passive = false,
+      signal,
+      [unstoppable]: isUnstoppable = false,
+    } = toListenerOptions(options)
     validateSignal(signal, 'options.signal')
     if (callback === null || callback === undefined) return
     if (Object(callback) !== callback) throw invalidType('listener', 'an instance of EventListener', callback)
     const known = listeners.get(`${type}`) ?? []
-    const listener = { callback, capture: Boolean(capture), once, passive, removed: false }
+    const listener = { callback, capture: Boolean(capture), once, passive, removed: false, isUnstoppable }
     if (
       signal?.aborted ||
       known.some((other) => other.callback === callback && other.capture === listener.capture)
@@ -112,8 +119,7 @@ export class EventTarget {
     dispatch.target = this
     dispatch.isActive = true
     for (const listener of listeners.get(event.type) ?? []) {
-      if (dispatch.stoppedImmediately) break
-      if (listener.removed) continue
+      if (listener.removed || (dispatch.stoppedImmediately && !listener.isUnstoppable)) continue
       if (listener.once) this.removeEventListener(event.type, listener.callback, listener.capture)
       dispatch.inPassiveListener = listener.passive
       notify(this, listener, event)

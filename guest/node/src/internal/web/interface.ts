@@ -1,7 +1,7 @@
 // What the classes of the web platform have in common.
 
 import { type InspectOptions, inspect } from 'cellar:native'
-import { defineHidden, exposeMembers, inspectCustom } from '../define'
+import { defineHidden, exposeMembers, inspectCustom, named } from '../define'
 
 /** Passed to the constructors that only the library may call. */
 export const internalKey = Symbol('internal')
@@ -19,11 +19,14 @@ export function showFields(prototype: object, read: (instance: never) => object)
   defineHidden(
     prototype,
     inspectCustom,
-    function (this: object, depth: number | null, options: InspectOptions) {
-      const { name } = this.constructor
-      if (depth !== null && depth < 0) return `[${name}]`
-      return `${name} ${inspect(read(this as never), { ...options, depth })}`
-    },
+    named(
+      '[nodejs.util.inspect.custom]',
+      function (this: object, depth: number | null, options: InspectOptions) {
+        const { name } = this.constructor
+        if (depth !== null && depth < 0) return `[${name}]`
+        return `${name} ${inspect(read(this as never), { ...options, depth })}`
+      },
+    ),
   )
 }
 

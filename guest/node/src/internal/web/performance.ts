@@ -1,6 +1,7 @@
 import { uptime } from 'cellar:native'
-import { illegalConstructor, missingArguments, typeError } from '../errors'
-import { validateNumber, validateObject } from '../validate'
+import { named } from '../define'
+import { illegalConstructor, invalidType, missingArguments, typeError } from '../errors'
+import { type Callback, validateFunction, validateNumber, validateObject } from '../validate'
 import { DOMException } from './dom-exception'
 import { EventTarget } from './event-target'
 import { defineInterface, internalKey } from './interface'
@@ -26,12 +27,34 @@ function checkTimestamp(time: unknown, name: string): number {
   return time
 }
 
+/** Each is told of every new entry. */
+export const observers = new Set<(entry: PerformanceEntry) => void>()
+
+function announce(entry: PerformanceEntry): PerformanceEntry {
+  for (const observer of observers) observer(entry)
+  return entry
+}
+
+/** The entries of a name and a type, where given, by their start. */
+export function select(entries: PerformanceEntry[], name: unknown, type: unknown): PerformanceEntry[] {
+  return entries
+    .filter(
+      (entry) =>
+        (name === undefined || entry.name === `${name}`) &&
+        (type === undefined || entry.entryType === `${type}`),
+    )
+    .sort((a, b) => a.startTime - b.startTime)
+}
+
 export class PerformanceEntry {
   readonly #entry: Entry
 
   constructor(key: symbol, entry: Entry) {
     if (key !== internalKey) throw illegalConstructor()
-    this.#entry = { ...entry, detail: structuredClone(entry.detail ?? null) }
+    this.#entry = {
+      ...entry,
+      detail: entry.entryType === 'function' ? entry.detail : structuredClone(entry.detail ?? null),
+    }
   }
 
   get name(): string {
@@ -119,7 +142,7 @@ export class Performance extends EventTarget {
 
   #add(entry: PerformanceEntry): PerformanceEntry {
     this.#entries.push(entry)
-    return entry
+    return announce(entry)
   }
 
   #timeOf(mark: unknown): number | undefined {
@@ -131,19 +154,17 @@ export class Performance extends EventTarget {
   }
 
   getEntries(): PerformanceEntry[] {
-    return this.#entries.toSorted((a, b) => a.startTime - b.startTime)
+    return select(this.#entries, undefined, undefined)
   }
 
   getEntriesByName(name: unknown, type?: unknown): PerformanceEntry[] {
     if (arguments.length === 0) throw missingArguments('name')
-    return (type === undefined ? this.getEntries() : this.getEntriesByType(type)).filter(
-      (entry) => entry.name === `${name}`,
-    )
+    return select(this.#entries, `${name}`, type)
   }
 
   getEntriesByType(type: unknown): PerformanceEntry[] {
     if (arguments.length === 0) throw missingArguments('type')
-    return this.getEntries().filter((entry) => entry.entryType === `${type}`)
+    return select(this.#entries, undefined, `${type}`)
   }
 
   #clear(type: string, name: unknown): void {
@@ -158,6 +179,32 @@ export class Performance extends EventTarget {
 
   clearMeasures(name?: unknown): void {
     this.#clear('measure', name)
+  }
+
+  timerify(work: unknown, options: { histogram?: { record(nanoseconds: number): void } } = {}): Callback {
+    validateFunction(work, 'fn')
+    validateObject(options, 'options')
+    const { histogram } = options
+    if (histogram !== undefined && typeof histogram?.record !== 'function') {
+      throw invalidType('options.histogram', 'an instance of RecordableHistogram', histogram)
+    }
+    const { name, length } = work
+    function timed(this: unknown, ...args: unknown[]): unknown {
+      const startTime = uptime()
+      const report = () => {
+        const duration = uptime() - startTime
+        histogram?.record(Math.max(Math.ceil(duration * 1e6), 1))
+        const entry = { name, entryType: 'function', startTime, duration, detail: args }
+        announce(Object.assign(new PerformanceEntry(internalKey, entry), args))
+      }
+      const result = new.target
+        ? Reflect.construct(work as Callback, args)
+        : Reflect.apply(work as Callback, this, args)
+      if (!new.target && typeof Object(result).finally === 'function') return Object(result).finally(report)
+      report()
+      return result
+    }
+    return Object.defineProperty(named(`timerified ${name}`, timed), 'length', { value: length })
   }
 
   toJSON(): object {

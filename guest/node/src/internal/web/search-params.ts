@@ -1,9 +1,9 @@
-import { type InspectOptions, inspect, stringWidth } from 'cellar:native'
+import { type InspectOptions, inspect } from 'cellar:native'
 import { inspectCustom } from '../define'
-import { missingArguments, typeError } from '../errors'
+import { invalidThis, missingArguments, typeError } from '../errors'
 import { percentDecode, percentEncode } from '../url/percent'
-import { validateFunction } from '../validate'
 import { defineInterface, nested, toUsvString } from './interface'
+import { list, makeIterable, withPair } from './pairs'
 
 type Pair = [name: string, value: string]
 
@@ -31,40 +31,12 @@ function toPair(item: unknown): Pair {
 }
 
 function toPairs(init: unknown): Pair[] {
-  if (Object(init) !== init) return init === undefined ? [] : parse(toUsvString(init))
+  if (Object(init) !== init) return init === undefined || init === null ? [] : parse(toUsvString(init))
   const iterate = Reflect.get(init as object, Symbol.iterator)
   if (iterate === undefined || iterate === null) return Object.entries(init as object).map(toPair)
   if (typeof iterate !== 'function') throw typeError('ERR_ARG_NOT_ITERABLE', 'Query pairs must be iterable')
   return Array.from(init as Iterable<unknown>, toPair)
 }
-
-/** Sees changes that are made while it runs. */
-class PairIterator<T> extends Iterator<T> {
-  readonly #pairs: () => Pair[]
-  readonly #pick: (pair: Pair) => T
-  #index = 0
-
-  constructor(pairs: () => Pair[], pick: (pair: Pair) => T) {
-    super()
-    this.#pairs = pairs
-    this.#pick = pick
-  }
-
-  next(): IteratorResult<T, undefined> {
-    const pair = this.#pairs()[this.#index]
-    if (pair === undefined) return { value: undefined, done: true }
-    this.#index++
-    return { value: this.#pick(pair), done: false }
-  }
-
-  [inspectCustom](depth: number | null, options: InspectOptions): string {
-    const items = this.#pairs()
-      .slice(this.#index)
-      .map((pair) => inspect(this.#pick(pair), nested(options, depth)))
-    return `URLSearchParams Iterator { ${items.join(', ')} }`
-  }
-}
-Object.defineProperty(PairIterator.prototype, Symbol.toStringTag, { value: 'URLSearchParams Iterator' })
 
 /** How a URL keeps its `searchParams` in step. */
 export const link = {} as {
@@ -73,10 +45,12 @@ export const link = {} as {
 }
 
 export class URLSearchParams {
+  declare [Symbol.iterator]: () => Iterator<Pair>
   #pairs: Pair[]
   #onChange: (() => void) | undefined
 
   static {
+    makeIterable(URLSearchParams, (params) => URLSearchParams.#checked(params).#pairs)
     link.watch = (params, onChange) => {
       params.#onChange = onChange
     }
@@ -87,6 +61,11 @@ export class URLSearchParams {
 
   constructor(init: unknown = undefined) {
     this.#pairs = toPairs(init)
+  }
+
+  static #checked(params: unknown): URLSearchParams {
+    if (typeof params === 'object' && params !== null && #pairs in params) return params as URLSearchParams
+    throw invalidThis('URLSearchParams')
   }
 
   #matcher(count: number, name: unknown, value?: unknown): (pair: Pair) => boolean {
@@ -101,75 +80,50 @@ export class URLSearchParams {
   }
 
   append(name: unknown, value: unknown): void {
+    URLSearchParams.#checked(this)
     if (arguments.length < 2) throw missingArguments('name', 'value')
     this.#pairs.push([toUsvString(name), toUsvString(value)])
     this.#onChange?.()
   }
 
   delete(name: unknown, value?: unknown): void {
+    URLSearchParams.#checked(this)
     const matches = this.#matcher(arguments.length, name, value)
     this.#pairs = this.#pairs.filter((pair) => !matches(pair))
     this.#onChange?.()
   }
 
   get(name: unknown): string | null {
+    URLSearchParams.#checked(this)
     return this.#pairs.find(this.#matcher(arguments.length, name))?.[1] ?? null
   }
 
   getAll(name: unknown): string[] {
+    URLSearchParams.#checked(this)
     return this.#pairs.filter(this.#matcher(arguments.length, name)).map((pair) => pair[1])
   }
 
   has(name: unknown, value?: unknown): boolean {
+    URLSearchParams.#checked(this)
     return this.#pairs.some(this.#matcher(arguments.length, name, value))
   }
 
   set(name: unknown, value: unknown): void {
+    URLSearchParams.#checked(this)
     if (arguments.length < 2) throw missingArguments('name', 'value')
-    const pair: Pair = [toUsvString(name), toUsvString(value)]
-    const first = this.#pairs.findIndex((other) => other[0] === pair[0])
-    this.#pairs = this.#pairs.filter((other) => other[0] !== pair[0])
-    this.#pairs.splice(first < 0 ? this.#pairs.length : first, 0, pair)
+    this.#pairs = withPair(this.#pairs, [toUsvString(name), toUsvString(value)])
     this.#onChange?.()
   }
 
   sort(): void {
+    URLSearchParams.#checked(this)
     this.#pairs.sort((a, b) => (a[0] < b[0] ? -1 : a[0] > b[0] ? 1 : 0))
     this.#onChange?.()
   }
 
-  entries(): IterableIterator<Pair> {
-    return new PairIterator(
-      () => this.#pairs,
-      (pair): Pair => [pair[0], pair[1]],
-    )
-  }
-
-  forEach(callback: unknown, receiver?: unknown): void {
-    validateFunction(callback, 'callback')
-    for (const [name, value] of this.entries()) callback.call(receiver, value, name, this)
-  }
-
-  keys(): IterableIterator<string> {
-    return new PairIterator(
-      () => this.#pairs,
-      (pair) => pair[0],
-    )
-  }
-
-  values(): IterableIterator<string> {
-    return new PairIterator(
-      () => this.#pairs,
-      (pair) => pair[1],
-    )
-  }
-
   toString(): string {
+    URLSearchParams.#checked(this)
     return this.#pairs.map((pair) => `${encodePart(pair[0])}=${encodePart(pair[1])}`).join('&')
-  }
-
-  [Symbol.iterator](): IterableIterator<Pair> {
-    return this.entries()
   }
 
   [inspectCustom](depth: number | null, options: InspectOptions): string {
@@ -178,11 +132,7 @@ export class URLSearchParams {
     const items = this.#pairs.map((pair) =>
       pair.map((text) => inspect(text, nested(options, depth))).join(' => '),
     )
-    if (items.length === 0) return `${name} {}`
-    const line = items.join(', ')
-    return stringWidth(line) > (options.breakLength ?? 80)
-      ? `${name} {\n  ${items.join(',\n  ')} }`
-      : `${name} { ${line} }`
+    return items.length === 0 ? `${name} {}` : list(name, items, options)
   }
 }
 

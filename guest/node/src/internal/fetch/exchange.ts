@@ -1,0 +1,112 @@
+// One request to the host, and its response as it arrives.
+
+import {
+  type Handle,
+  keepAlive,
+  type Message,
+  type OsError,
+  pause,
+  release,
+  startRequest,
+  watch,
+} from 'cellar:native'
+import type { AbortSignal } from '../web/abort'
+import { DOMException } from '../web/dom-exception'
+import type { Source } from './body'
+
+type Head = Extract<Message, { type: 'response' }>
+
+/** A body that nobody reads is fetched this far, and then waits. */
+const readAhead = 1 << 20
+
+/** A network failure, as Node reports it. */
+export const failure = (cause: unknown, message = 'fetch failed') => new TypeError(message, { cause })
+
+function causeOf({ code, errno, description }: OsError): Error {
+  return Object.assign(new Error(`${code}: ${description}`), { errno, code })
+}
+
+export class Exchange implements Source {
+  readonly head: Promise<Head>
+  /** What the program holds, for the notice if the request is lost. */
+  readonly owners: unknown[] = []
+  #handle: Handle | undefined
+  #answer = Promise.withResolvers<Head>()
+  #hasHead = false
+  #chunks: Uint8Array[] = []
+  #queuedBytes = 0
+  #error: { reason: unknown } | undefined
+  #wake: (() => void) | undefined
+  readonly #signal: AbortSignal | undefined
+  readonly #abort = () => this.#fail(this.#signal?.reason)
+
+  constructor(signal: AbortSignal | undefined, ...request: Parameters<typeof startRequest>) {
+    this.head = this.#answer.promise
+    this.#signal = signal
+    try {
+      this.#handle = startRequest(...request)
+    } catch (error) {
+      throw failure(causeOf(error as OsError))
+    }
+    watch(this.#handle, {
+      kind: 'request',
+      owners: this.owners,
+      event: (message) => this.#receive(message as Message),
+      lost: (error) => this.#fail(error),
+    })
+    signal?.addEventListener('abort', this.#abort)
+  }
+
+  #receive(message: Message): void {
+    const handle = this.#handle as Handle
+    if (message.type === 'response') {
+      this.#hasHead = true
+      keepAlive(handle, false)
+      this.#answer.resolve(message)
+    } else if (message.type === 'data') {
+      this.#chunks.push(new Uint8Array(message.bytes))
+      this.#queuedBytes += message.bytes.byteLength
+      if (this.#queuedBytes > readAhead) pause(handle, 1, true)
+      if (this.#wake) keepAlive(handle, false)
+      this.#wake?.()
+    } else if (message.type === 'failure') {
+      this.#fail(failure(causeOf(message.error), this.#hasHead ? 'terminated' : undefined))
+    } else {
+      this.#close()
+    }
+  }
+
+  #close(): void {
+    if (this.#handle !== undefined) release(this.#handle)
+    this.#handle = undefined
+    this.#signal?.removeEventListener('abort', this.#abort)
+    this.#wake?.()
+  }
+
+  #fail(reason: unknown): void {
+    this.#error ??= { reason }
+    this.#chunks = []
+    this.#answer.reject(reason)
+    this.#close()
+  }
+
+  async read(): Promise<Uint8Array | undefined> {
+    if (this.#chunks.length === 0 && this.#handle !== undefined) {
+      keepAlive(this.#handle, true)
+      pause(this.#handle, 1, false)
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve
+      })
+      this.#wake = undefined
+    }
+    this.#signal?.throwIfAborted()
+    if (this.#error) throw this.#error.reason
+    const chunk = this.#chunks.shift()
+    this.#queuedBytes -= chunk?.length ?? 0
+    return chunk
+  }
+
+  cancel(reason?: unknown): void {
+    this.#fail(reason ?? new DOMException('The operation was aborted.', 'AbortError'))
+  }
+}
