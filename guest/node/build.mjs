@@ -90,12 +90,13 @@ async function bundleBridgeProgram() {
     format: 'cjs',
     platform: 'node',
     target: 'node20',
-    // It travels in an environment variable, which Windows limits to 32,767 characters.
     minify: true,
     banner: { js: '(function (require) { "use strict";' },
     footer: { js: '})(require)' },
   })
-  return `module.exports = ${JSON.stringify(outputFiles[0].text)}`
+  const [{ text }] = outputFiles
+  if (text.length > 32_000) throw new Error("the bridge's program must fit in a Windows environment variable")
+  return `module.exports = ${JSON.stringify(text)}`
 }
 
 function checkRequires(library) {

@@ -66,6 +66,7 @@ function source() {
         console.log('ticks closed')
       }
     },
+    readBody: (body) => new Response(body).text(),
     variable: (name) => process.env[name],
     print: (text) => void process.stdout.write(text),
     soon: (callback) => void setTimeout(callback, 20, 'last'),
@@ -106,6 +107,7 @@ console.log(
   [symbol, far.token, Symbol.for('x'), far, Number, loop, console.log].map((v) => far.echo(v) === v),
 )
 console.log(far.same(far.token, far.token), far.same(source, source), far.same(loop, loop))
+console.log(await far.readBody(new Blob(['blob'])), await far.readBody(new URLSearchParams({ a: 'b c' })))
 
 console.log('-- changes')
 const [bytes, list] = [Buffer.alloc(4), ['a']]

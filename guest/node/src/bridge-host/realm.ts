@@ -14,6 +14,7 @@ const KINDS: [kind: string, test: (value: object) => boolean][] = [
   ['Map', types.isMap],
   ['Set', types.isSet],
   ['ArrayBuffer', types.isArrayBuffer],
+  ['SharedArrayBuffer', types.isSharedArrayBuffer],
   ['DataView', types.isDataView],
   ['Module', types.isModuleNamespaceObject],
   // An addon's pointer looks like an empty object.

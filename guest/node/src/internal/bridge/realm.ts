@@ -40,7 +40,10 @@ export const intrinsics: readonly unknown[] = [
 export const intrinsicNumbers = new Map(intrinsics.map((value, number) => [value, number]))
 
 const STREAM_CLASSES = ['Stream', 'Readable', 'Writable', 'Duplex', 'Transform', 'PassThrough']
-const GLOBAL_CLASSES = ['EventTarget', 'Event', 'AbortSignal']
+const GLOBAL_CLASSES = (
+  'EventTarget Event AbortSignal Blob File FormData Headers Request Response URLSearchParams ' +
+  'ReadableStream WritableStream TransformStream'
+).split(' ')
 
 /**
  * The prototype of a class that each side implements for itself. A proxy's chain of prototypes leads

@@ -136,6 +136,12 @@ function holdsOnlyData(value: object, except?: string): boolean {
 /** The name of the shape in which an object is copied, if it is. */
 export function shapeOf(value: object, kind: string | undefined): string | undefined {
   if (kind === 'Proxy') return undefined
+  if (
+    kind === 'SharedArrayBuffer' ||
+    (ArrayBuffer.isView(value) && value.buffer instanceof SharedArrayBuffer)
+  ) {
+    throw new TypeError('Shared memory cannot cross the Node bridge')
+  }
   const prototype = Object.getPrototypeOf(value)
   switch (kind) {
     case 'Object':
