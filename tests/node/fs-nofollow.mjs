@@ -1,10 +1,10 @@
 import fs from 'node:fs'
 
-const { O_CREAT, O_EXCL, O_NOFOLLOW, O_WRONLY } = fs.constants
+const { O_CREAT, O_EXCL, O_NOFOLLOW, O_NONBLOCK, O_WRONLY } = fs.constants
 fs.writeFileSync('file', 'text')
 fs.symlinkSync('file', 'link')
 for (const [path, flags] of [
-  ['file', 0],
+  ['file', O_NONBLOCK],
   ['new', O_CREAT],
   ['missing', 0],
   ['link', 0],

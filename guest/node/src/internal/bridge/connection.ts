@@ -213,7 +213,7 @@ export class Connection extends Peer {
   #accept(message: native.Message): void {
     if (message.type === 'data') {
       const decoder = this.#decoders[message.stream] as native.Decoder
-      const text = decodeWith(decoder, new Uint8Array(message.bytes), false) as string
+      const text = decodeWith(decoder, message.bytes, false) as string
       if (message.stream === 1) this.frames.add(text)
       else native.write('stderr', text)
     } else if (message.type === 'exit') {

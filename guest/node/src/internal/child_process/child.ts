@@ -154,7 +154,8 @@ export class ChildProcess extends EventEmitter {
 
   #hold(): void {
     if (this.#handle === undefined) return
-    keepAlive(this.#handle, this.#isReferenced || this.#ownOutputs.some((output) => !output.isClosed))
+    const isRead = this.#ownOutputs.some((output) => output.isReferenced && !output.isClosed)
+    keepAlive(this.#handle, this.#isReferenced || isRead)
   }
 
   kill(signal: unknown = 'SIGTERM'): boolean {

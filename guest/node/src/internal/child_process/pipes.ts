@@ -7,14 +7,16 @@ import { signalNumber } from './command'
 const loadStream = (): typeof NodeStream => require('../../stream')
 
 /** Node's are sockets, which can be told not to keep the process alive. */
-const socketMethods = {
+const socketMethods = (setReferenced?: (isReferenced: boolean) => void) => ({
   ref() {
+    setReferenced?.(true)
     return this
   },
   unref() {
+    setReferenced?.(false)
     return this
   },
-}
+})
 
 export class Input {
   #stream: NodeStream.Writable | undefined
@@ -41,7 +43,7 @@ export class Input {
         done(error)
       },
     })
-    this.#stream = Object.assign(stream, socketMethods, { readable: false })
+    this.#stream = Object.assign(stream, socketMethods(), { readable: false })
     return this.#isClosed ? stream.destroy() : stream
   }
 
@@ -67,19 +69,24 @@ export class Output {
   sink: ((bytes: Buffer) => void) | undefined
   encoding: BufferEncoding | undefined
   isClosed = false
+  isReferenced = true
   #stream: NodeStream.Readable | undefined
   #isPaused = false
 
   constructor(
     private readonly child: Handle | undefined,
     private readonly number: number,
-    private readonly onClose: () => void,
+    private readonly onChange: () => void,
   ) {}
 
   get stream(): NodeStream.Readable {
     if (this.#stream) return this.#stream
     const stream = new (loadStream().Readable)({ encoding: this.encoding, read: () => this.#pause(false) })
-    this.#stream = Object.assign(stream, socketMethods).on('close', () => this.#close())
+    const methods = socketMethods((isReferenced) => {
+      this.isReferenced = isReferenced
+      this.onChange()
+    })
+    this.#stream = Object.assign(stream, methods).on('close', () => this.#close())
     if (this.isClosed) stream.push(null)
     return this.sink ? stream.resume() : stream
   }
@@ -97,7 +104,7 @@ export class Output {
     if (this.isClosed) return
     this.isClosed = true
     this.#pause(false)
-    this.onClose()
+    this.onChange()
   }
 
   data(bytes: Buffer): void {

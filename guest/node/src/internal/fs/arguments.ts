@@ -98,9 +98,7 @@ export function toOpenFlags(given: unknown): number {
     return flags
   }
   validateInteger(given, 'flags', -(2 ** 31), 2 ** 31 - 1)
-  for (const name of ['O_DIRECTORY', 'O_NONBLOCK'] as const) {
-    if (given & constants[name]) throw unsupported(`Opening a file with ${name}`)
-  }
+  if (given & constants.O_DIRECTORY) throw unsupported('Opening a file with O_DIRECTORY')
   return (
     (given & constants.O_RDWR ? read | write : given & constants.O_WRONLY ? write : read) |
     (given & constants.O_APPEND ? append : 0) |

@@ -1,6 +1,7 @@
 // File descriptors: the numbers that programs hold, and the host's handles behind them.
 
 import { type Handle, open, release, stat, watch } from 'cellar:native'
+import { unsupported } from '../errors'
 import { validateInteger } from '../validate'
 import { toMode, toOpenFlags, toPath } from './arguments'
 import { constants } from './constants'
@@ -14,20 +15,29 @@ let lastDescriptor = 70_000
 
 const linkLoop = { code: 'ELOOP', errno: -40, description: 'too many symbolic links encountered' }
 
-function isLink(path: string): boolean {
+function typeAt(path: string, followLink: boolean): number | undefined {
   try {
-    return (stat(path, false).mode & constants.S_IFMT) === constants.S_IFLNK
+    return stat(path, followLink).mode & constants.S_IFMT
   } catch {
     // Opening it will say what is wrong, if anything is.
-    return false
+    return undefined
   }
+}
+
+/** The flags that the host's `open` lacks. */
+function checkFlags(path: string, flags: number): void {
+  const { O_EXCL, O_NOFOLLOW, O_NONBLOCK, S_IFCHR, S_IFIFO, S_IFLNK } = constants
+  if (flags & O_NOFOLLOW && !(flags & O_EXCL) && typeAt(path, false) === S_IFLNK) {
+    throw fileError(linkLoop, 'open', path)
+  }
+  // It means nothing to a regular file.
+  const type = flags & O_NONBLOCK ? typeAt(path, true) : undefined
+  if (type === S_IFIFO || type === S_IFCHR) throw unsupported('Opening a pipe or device with O_NONBLOCK')
 }
 
 export function openHandle(path: unknown, flags: unknown, mode: unknown): Handle {
   const name = toPath(path)
-  const refusesLinks =
-    typeof flags === 'number' && flags & constants.O_NOFOLLOW && !(flags & constants.O_EXCL)
-  if (refusesLinks && isLink(name)) throw fileError(linkLoop, 'open', name)
+  if (typeof flags === 'number') checkFlags(name, flags)
   return attempt(() => open(name, toOpenFlags(flags), toMode(mode, 0o666)), 'open', name)
 }
 
