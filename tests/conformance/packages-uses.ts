@@ -198,6 +198,9 @@ export const USES: Use[] = [
       return String(answer)`,
   }),
   ...ofKind('Native addons', {
+    'sharp@0.35.6': `
+      const png = await m({ create: { width: 8, height: 4, channels: 3, background: 'red' } }).png().toBuffer()
+      return m(png).resize(2).raw().toBuffer({ resolveWithObject: true })`,
     '@node-rs/crc32@1.10.8': `return [m.crc32('text'), m.crc32c(Buffer.from('bytes'), 7)]`,
   }),
 ]

@@ -1,5 +1,5 @@
 import { inspect, types } from 'node:util'
-import { lineage, type Realm } from '../internal/bridge/realm'
+import { lineage, nameOf, type Realm } from '../internal/bridge/realm'
 import { shapeOf } from '../internal/bridge/shapes'
 
 const KINDS: [kind: string, test: (value: object) => boolean][] = [
@@ -25,6 +25,10 @@ export const realm: Realm = {
   kindOf: (value) => KINDS.find(([, test]) => test(value))?.[0] ?? 'Object',
   toBase64: (bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString('base64'),
   fromBase64: (text) => new Uint8Array(Buffer.from(text, 'base64')).buffer,
+  isNative: (callable) =>
+    Function.prototype.toString.call(callable).endsWith('{ [native code] }') &&
+    !types.isProxy(callable) &&
+    !nameOf(callable, realm).startsWith('bound '),
   inspect,
   require,
 }

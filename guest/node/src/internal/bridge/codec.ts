@@ -87,7 +87,7 @@ export class Codec {
     if (seen !== undefined) return [Tag.Seen, seen]
 
     const kind = this.realm.kindOf(value)
-    const shape = shapeOf(value, kind)
+    const shape = shapeOf(value, kind, copies.takesMethods)
     if (shape !== undefined && (levels > 0 || !shapes[shape].isContainer)) {
       const contents = shapes[shape].read(value as never, this.realm)
       const copy = { value, shape, contents }
@@ -113,10 +113,14 @@ export class Codec {
   reference(value: object): Wire[] {
     const entry = this.exports.add(value)
     if (entry.wire === undefined) {
-      const kind = typeof value === 'function' ? 'function' : Array.isArray(value) ? 'array' : 'object'
-      entry.wire = [Tag.Mine, entry.id, kind, nameOf(value, this.realm)]
+      entry.wire = [Tag.Mine, entry.id, this.#proxyKind(value), nameOf(value, this.realm)]
     }
     return entry.wire
+  }
+
+  #proxyKind(value: object): ProxyKind {
+    if (typeof value === 'function') return this.realm.isNative(value) ? 'native' : 'function'
+    return Array.isArray(value) ? 'array' : 'object'
   }
 
   #encodePromise(promise: Promise<unknown>, copies: Copies): Wire {

@@ -17,6 +17,7 @@ const realm: Realm = {
   kindOf: native.kindOf,
   toBase64: (bytes) => native.decode(bytes, 'base64'),
   fromBase64: (text) => native.encode(text, 'base64'),
+  isNative: () => false,
   inspect: native.inspect,
   require: (id) => require(id),
 }

@@ -14,6 +14,8 @@ export interface Copy {
  */
 export class Copies {
   readonly list: Copy[] = []
+  /** Plain objects are copied even if they hold functions. Native code cannot see through a proxy. */
+  declare takesMethods: boolean | undefined
   /** The errors whose properties have been written. */
   declare errors: Set<object> | undefined
   declare numbers: Map<object, number> | undefined

@@ -98,8 +98,9 @@ export abstract class Peer {
   }
 
   /** Only a call's arguments are copied. `first` is its `this` or `new.target`, or a property's key. */
-  request(op: number, id: number, first: unknown, rest: readonly unknown[]): unknown {
+  request(op: number, id: number, first: unknown, rest: readonly unknown[], isNative?: boolean): unknown {
     const copies = new Copies()
+    if (isNative) copies.takesMethods = true
     return this.outcome(this.exchange(op, id, first, rest, copies), copies)
   }
 

@@ -63,7 +63,8 @@ export const Tag = {
   Attachment: 13,
 } as const
 
-export type ProxyKind = 'object' | 'array' | 'function'
+/** A `native` function is one of an addon, or of Node's own C++. */
+export type ProxyKind = 'object' | 'array' | 'function' | 'native'
 
 /** What stack traces call Node's program. */
 export const PROGRAM_NAME = 'cellar:bridge'

@@ -5,6 +5,7 @@ export interface Realm {
   kindOf(value: object): string | undefined
   toBase64(bytes: ArrayBufferView): string
   fromBase64(text: string): ArrayBuffer
+  isNative(callable: object): boolean
   inspect(value: unknown, options: object): string
   require(id: 'events' | 'stream'): unknown
 }

@@ -49,6 +49,7 @@ function makeTarget(kind: ProxyKind, name: string): object {
 
 export class Remote implements ProxyHandler<object> {
   readonly proxy: object
+  readonly #isNative: boolean
   declare origin: Origin | undefined
   /** Each runs once, before the next call of this function. */
   declare beforeCall: (() => void)[] | undefined
@@ -59,6 +60,7 @@ export class Remote implements ProxyHandler<object> {
     kind: ProxyKind,
     readonly name: string,
   ) {
+    this.#isNative = kind === 'native'
     this.proxy = new Proxy(makeTarget(kind, name), this)
     remotes.set(this.proxy, this)
   }
@@ -72,12 +74,12 @@ export class Remote implements ProxyHandler<object> {
   }
 
   #ask(op: number, first?: unknown, rest = NONE): unknown {
-    return this.connected().request(op, this.id, first, rest)
+    return this.connected().request(op, this.id, first, rest, this.#isNative)
   }
 
   apply(_: object, self: unknown, args: unknown[]): unknown {
     if (this.beforeCall !== undefined) for (const task of this.beforeCall.splice(0)) task()
-    return this.connected().request(Op.Apply, this.id, self, args)
+    return this.connected().request(Op.Apply, this.id, self, args, this.#isNative)
   }
 
   construct(_: object, args: unknown[], newTarget: { prototype: object }): object {

@@ -122,19 +122,19 @@ export const shapes: Record<string, Shape> = {
 }
 
 /** An object with methods, accessors or hidden properties has behaviour, which a copy would lose. */
-function holdsOnlyData(value: object, except?: string): boolean {
+function holdsOnlyData(value: object, takesMethods: boolean, except?: string): boolean {
   const keys = Reflect.ownKeys(value)
   for (let at = 0; at < keys.length; at++) {
     if (keys[at] === except) continue
     const property = Object.getOwnPropertyDescriptor(value, keys[at]) as PropertyDescriptor
     if (!property.enumerable || property.writable === undefined) return false
-    if (typeof property.value === 'function') return false
+    if (typeof property.value === 'function' && !takesMethods) return false
   }
   return true
 }
 
 /** The name of the shape in which an object is copied, if it is. */
-export function shapeOf(value: object, kind: string | undefined): string | undefined {
+export function shapeOf(value: object, kind: string | undefined, takesMethods = false): string | undefined {
   if (kind === 'Proxy') return undefined
   if (
     kind === 'SharedArrayBuffer' ||
@@ -145,15 +145,15 @@ export function shapeOf(value: object, kind: string | undefined): string | undef
   const prototype = Object.getPrototypeOf(value)
   switch (kind) {
     case 'Object':
-      if (prototype === Object.prototype) return holdsOnlyData(value) ? 'Object' : undefined
-      if (prototype === null) return holdsOnlyData(value) ? 'Dictionary' : undefined
+      if (prototype === Object.prototype) return holdsOnlyData(value, takesMethods) ? 'Object' : undefined
+      if (prototype === null) return holdsOnlyData(value, takesMethods) ? 'Dictionary' : undefined
       // The first test saves loading the class.
       return Object.hasOwn(prototype, 'searchParams') && prototype === URL.prototype ? 'URL' : undefined
     case 'Array': {
       if (prototype !== Array.prototype) return undefined
       const [keys, { length }] = [Object.keys(value), value as unknown[]]
       if (keys.length === length && (length === 0 || keys[length - 1] === `${length - 1}`)) return 'Array'
-      return holdsOnlyData(value, 'length') ? 'IrregularArray' : undefined
+      return holdsOnlyData(value, takesMethods, 'length') ? 'IrregularArray' : undefined
     }
     case 'TypedArray':
       return Buffer.isBuffer(value) ? 'Buffer' : (value as Uint8Array)[Symbol.toStringTag]
