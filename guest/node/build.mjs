@@ -21,11 +21,26 @@ const substitutes = {
   'string_decoder/': 'string_decoder',
 }
 
+const defaultEncoding = "this.defaultEncoding = (options && options.defaultEncoding) || 'utf8'"
+const checkedEncoding = [defaultEncoding, `${defaultEncoding}; Buffer.from('', this.defaultEncoding)`]
+
 /** Changes that Node has made since readable-stream was cut: for each file, what to replace. */
 const streamPatches = {
   // A write between the two ticks overtook those that were waiting.
   'destroy.js': [['process.nextTick(emitConstructNT, stream)', 'emitConstructNT(stream)']],
-  'writable.js': [['onfinishCallbacks[i]()', 'onfinishCallbacks[i](null)']],
+  'readable.js': [
+    checkedEncoding,
+    // A chunk that the destination refuses is its error, and not an uncaught one.
+    [
+      'const ret = dest.write(chunk)',
+      'let ret; try { ret = dest.write(chunk) } catch (error) { dest.destroy(error) }',
+    ],
+  ],
+  'writable.js': [
+    checkedEncoding,
+    ['onfinishCallbacks[i]()', 'onfinishCallbacks[i](null)'],
+    ['state.pendingcb--\n    cb()', 'state.pendingcb--\n    cb(state.errored ?? null)'],
+  ],
 }
 
 function patchStreams({ path }) {

@@ -3,7 +3,7 @@ import { AssertionError, type Failure, raise } from './internal/assert/error'
 import { throwAssertions } from './internal/assert/throws'
 import { named } from './internal/define'
 import { invalidType, missingArguments } from './internal/errors'
-import { warnOnce } from './internal/process/warnings'
+import { warnDeprecated } from './internal/process/warnings'
 import { isDeepEqual, type Mode } from './internal/util/deep-equal'
 
 type Test = (actual: unknown, expected: unknown) => boolean
@@ -48,11 +48,7 @@ function matching(operator: string, wanted: boolean, complaint: string) {
 function fail(...args: unknown[]): never {
   if (args.length < 2) raise({ message: args[0], operator: 'fail', stackStartFn: fail }, 'Failed')
   const advice = 'Please use assert.strictEqual() instead or only pass a message.'
-  warnOnce(
-    `assert.fail() with more than one argument is deprecated. ${advice}`,
-    'DeprecationWarning',
-    'DEP0094',
-  )
+  warnDeprecated('DEP0094', `assert.fail() with more than one argument is deprecated. ${advice}`)
   const [actual, expected, message, operator = args.length === 2 ? '!=' : 'fail', stackStartFn = fail] = args
   raise({ actual, expected, message, operator, stackStartFn } as Failure)
 }

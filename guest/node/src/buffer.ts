@@ -5,6 +5,7 @@ import { findEncoding } from './internal/buffer/encodings'
 import { settings } from './internal/buffer/methods'
 import { defineLazy } from './internal/define'
 import { invalidType, plainError } from './internal/errors'
+import { warnDeprecated } from './internal/process/warnings'
 import { validateNumber } from './internal/validate'
 
 const maxStringLength = 2 ** 29 - 24
@@ -32,6 +33,7 @@ function transcode(source: unknown, from: string, to: string): Uint8Array {
 
 // Deprecated, but buffer-equal-constant-time and others read its prototype while loading.
 function SlowBuffer(size: number): Buffer {
+  warnDeprecated('DEP0030', 'SlowBuffer() is deprecated. Please use Buffer.allocUnsafeSlow()')
   return Buffer.allocUnsafeSlow(size)
 }
 Object.setPrototypeOf(SlowBuffer.prototype, Uint8Array.prototype)

@@ -21,6 +21,8 @@ const fs: Record<string, unknown> = {}
 for (const [name, operation] of Object.entries({
   ...pathOperations,
   fchmod: entries.fchmodSync,
+  // A descriptor means nothing to Node, so this cannot be forwarded. Given an error, tar turns to `chown`.
+  fchown: refusing('fchownSync', 'fs.fchown'),
   fdatasync: contents.fdatasyncSync,
   fstat: entries.fstatSync,
   fsync: contents.fsyncSync,
@@ -96,9 +98,6 @@ function createReadStream(path: unknown, options?: unknown) {
 function createWriteStream(path: unknown, options?: unknown) {
   return WriteStream(path, options)
 }
-
-// A descriptor means nothing to Node, so these cannot be forwarded.
-for (const name of ['fchown', 'fchownSync']) fs[name] = refusing(name, `fs.${name}`)
 
 for (const name of ['F_OK', 'R_OK', 'W_OK', 'X_OK'] as const)
   Object.defineProperty(fs, name, { value: constants[name] })

@@ -105,7 +105,13 @@ function expectFailure(
   if (outcome === undefined) {
     const { name } = Object(expected)
     const missing = `Missing expected ${operator === 'throws' ? 'exception' : 'rejection'}${name ? ` (${name})` : ''}`
-    throw new AssertionError({ expected, operator, message: missing + (message ? `: ${message}` : '.') })
+    const stackStartFn = throwAssertions[operator]
+    throw new AssertionError({
+      expected,
+      operator,
+      message: missing + (message ? `: ${message}` : '.'),
+      stackStartFn,
+    })
   }
   const complaint = expected ? complaintAbout(outcome.thrown, expected) : undefined
   if (complaint !== undefined) raise({ actual: outcome.thrown, expected, operator, message }, complaint)

@@ -227,7 +227,7 @@ for (const encoding of ['utf8', 'ucs2', 'latin1', 'ascii', 'hex', 'base64', 'bas
   }
   methods[`${encoding}Write`] = function (this: Uint8Array, text: unknown, offset = 0, length = this.length) {
     if (offset < 0 || offset > this.length) throw outOfBounds('offset')
-    if (length < 0) throw outOfBounds('length')
+    if (length < 0 || length > this.length) throw outOfBounds('length')
     return writeText(this, text, offset, length, encoding)
   }
 }

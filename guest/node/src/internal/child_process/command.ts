@@ -5,6 +5,7 @@ import { invalidType, invalidValue, outOfRange, typeError, unsupported } from '.
 import { toPath } from '../fs/arguments'
 import { signals } from '../os/constants'
 import { env, variables } from '../process/env'
+import { warnDeprecated } from '../process/warnings'
 import { validateBoolean, validateObject, validateString } from '../validate'
 
 export interface Options {
@@ -34,7 +35,12 @@ export interface Command {
   options: Options
 }
 
-export const defaultMaxBuffer = 1024 * 1024
+/** `spawn` has no such option, and execa passes it one of its own. */
+export function maxBufferOf({ maxBuffer }: Options): number {
+  if (maxBuffer === undefined || maxBuffer === null) return 1024 * 1024
+  if (typeof maxBuffer === 'number' && maxBuffer >= 0) return maxBuffer
+  throw outOfRange('options.maxBuffer', 'a positive number', maxBuffer)
+}
 
 export function signalNumber(signal: unknown): number {
   const known = signals()
@@ -55,7 +61,7 @@ export function validateText(value: unknown, name: string): asserts value is str
 }
 
 function validateOptions(options: Options): void {
-  const { argv0, killSignal, maxBuffer, shell, timeout } = options
+  const { argv0, killSignal, shell, timeout } = options
   for (const name of ['detached', 'windowsHide', 'windowsVerbatimArguments'] as const) {
     if (options[name] != null) validateBoolean(options[name], `options.${name}`)
   }
@@ -72,8 +78,6 @@ function validateOptions(options: Options): void {
   if (argv0 != null) validateText(argv0, 'options.argv0')
   if (timeout != null && !(Number.isInteger(timeout) && timeout >= 0))
     throw outOfRange('timeout', 'an unsigned integer', timeout)
-  if (maxBuffer != null && !(typeof maxBuffer === 'number' && maxBuffer >= 0))
-    throw outOfRange('options.maxBuffer', 'a positive number', maxBuffer)
   if (typeof killSignal === 'string' || typeof killSignal === 'number') signalNumber(killSignal)
   else if (killSignal != null)
     throw invalidType('options.killSignal', 'one of type string or number', killSignal)
@@ -112,6 +116,10 @@ export function toCommand(program: unknown, givenArgs: unknown, givenOptions: un
   for (let index = 0; index < words.length; index++) validateText(words[index], `args[${index}]`)
   const cwd = (options.cwd != null && toPath(options.cwd, 'options.cwd')) || undefined
   validateOptions(options)
+  if (options.shell && words.length > 0) {
+    const risk = 'can lead to security vulnerabilities, as the arguments are not escaped, only concatenated.'
+    warnDeprecated('DEP0190', `Passing args to a child process with shell option true ${risk}`)
+  }
   const [file, args] = options.shell
     ? inShell([program, ...words].join(' '), options.shell)
     : [program, words]

@@ -6,13 +6,13 @@ import { rangeError } from '../errors'
 import { Timeout } from '../timers'
 import type { Callback } from '../validate'
 import { ChildProcess, launch } from './child'
-import { type Command, defaultMaxBuffer } from './command'
+import { type Command, maxBufferOf } from './command'
 
 /** `line` is how an error names the command. */
 export function gather(command: Command, line: string, callback: Callback | undefined): ChildProcess {
   const { options } = command
   const { timeout, killSignal } = options
-  const maxBuffer = options.maxBuffer ?? defaultMaxBuffer
+  const maxBuffer = maxBufferOf(options)
   const encoding = findEncoding('encoding' in options ? options.encoding : 'utf8')
   const child = new ChildProcess()
   const outputs = launch(child, { ...command, options: { ...options, stdio: 'pipe', timeout: 0 } })
@@ -30,7 +30,9 @@ export function gather(command: Command, line: string, callback: Callback | unde
   function text(number: number): string | Buffer {
     const bytes = Buffer.concat(chunks[number])
     const chosen = outputs[number]?.currentEncoding
-    return chosen ? bytes.toString(chosen) : bytes
+    const whole = chosen ? bytes.toString(chosen) : bytes
+    // As in Node, the limit is reached in bytes and then applied in characters.
+    return whole.length > maxBuffer ? whole.slice(0, maxBuffer) : whole
   }
 
   function finish(code?: number | null, signal?: string | null): void {
@@ -51,7 +53,7 @@ export function gather(command: Command, line: string, callback: Callback | unde
     output.encoding = encoding
     output.sink = (bytes) => {
       if (room < 0) return
-      chunks[number].push(bytes.length > room ? bytes.subarray(0, room) : bytes)
+      chunks[number].push(bytes)
       room -= bytes.length
       if (room >= 0) return
       const name = number === 1 ? 'stdout' : 'stderr'

@@ -4,7 +4,7 @@ import { FastBuffer, fromText } from '../buffer/bytes'
 import { invalidType, unsupported } from '../errors'
 import { errno } from '../os/constants'
 import { stderr } from '../process/stdio'
-import { type Command, defaultMaxBuffer, signalName, signalNumber, spawnError, start } from './command'
+import { type Command, maxBufferOf, signalName, signalNumber, spawnError, start } from './command'
 import { type Plumbing, toStdio } from './stdio'
 
 type Output = string | Buffer | null
@@ -17,10 +17,10 @@ interface Ending {
   chunks: Uint8Array[][]
 }
 
-function wait(child: Handle, stdio: Plumbing[], { options }: Command): Ending {
+function wait(child: Handle, stdio: Plumbing[], { options }: Command, maxBuffer: number): Ending {
   const ending: Ending = { status: null, signal: null, chunks: [[], [], []] }
   let deadline = options.timeout ? uptime() + options.timeout : undefined
-  let room = options.maxBuffer ?? defaultMaxBuffer
+  let room = maxBuffer
   let openPipes = Number(stdio[1].host === 'pipe') + Number(stdio[2].host === 'pipe')
   let hasExited = false
   const stop = (failure: Ending['failure']) => {
@@ -58,6 +58,7 @@ function wait(child: Handle, stdio: Plumbing[], { options }: Command): Ending {
 export function runSync(command: Command) {
   const { input, encoding } = command.options
   const textEncoding = (encoding !== 'buffer' && encoding) || undefined
+  const maxBuffer = maxBufferOf(command.options)
   const stdio = toStdio(command.options.stdio)
   if (stdio.some(({ stream }) => stream)) throw unsupported('A stream without a descriptor in a Sync call')
   const bytes = typeof input === 'string' ? fromText(input, textEncoding) : input
@@ -86,7 +87,7 @@ export function runSync(command: Command) {
   try {
     if (bytes) send(child, bytes as ArrayBufferView)
     closeInput(child)
-    const { status, signal, failure, chunks } = wait(child, stdio, command)
+    const { status, signal, failure, chunks } = wait(child, stdio, command, maxBuffer)
     const output = stdio.map(({ host, echo }, index): Output => {
       if (index === 0 || host !== 'pipe' || echo) return null
       const all = Buffer.concat(chunks[index])

@@ -91,7 +91,8 @@ export function readSync(
 /** The async forms of `read` may leave out the buffer, or give it among the options. */
 export function readInto(fd: unknown, first?: unknown, ...rest: unknown[]): [number, unknown] {
   if (ArrayBuffer.isView(first) || rest.length > 0) return [readSync(fd, first, ...rest), first]
-  const buffer = (first as { buffer?: unknown } | undefined)?.buffer ?? new FastBuffer(16384)
+  const given = (first as { buffer?: unknown } | undefined)?.buffer
+  const buffer = given === undefined ? new FastBuffer(16384) : given
   return [readSync(fd, buffer, first), buffer]
 }
 
@@ -168,7 +169,8 @@ function readPath(path: string, encoding: native.Encoding | undefined): string |
 }
 
 export function readFileSync(file: unknown, given?: unknown): string | Buffer {
-  if (typeof file === 'string' && (given === 'utf8' || given === undefined)) return readPath(file, given)
+  const isPlain = given === 'utf8' || given === undefined || given === 'utf-8'
+  if (isPlain && typeof file === 'string') return readPath(file, given && 'utf8')
   const options = toOptions(given)
   const encoding = textEncoding(options)
   if (typeof file !== 'number' && (options.flag ?? 'r') === 'r') return readPath(toPath(file), encoding)

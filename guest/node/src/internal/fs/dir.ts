@@ -1,5 +1,6 @@
 import { readDirectory } from 'cellar:native'
 import { invalidThis, missingArguments, plainError } from '../errors'
+import { validateFunction } from '../validate'
 import { toOptions, toPath } from './arguments'
 import { attempt } from './errors'
 import { list } from './folders'
@@ -37,6 +38,7 @@ export class Dir {
   }
 
   read(callback?: unknown): unknown {
+    if (callback !== undefined) validateFunction(callback, 'callback')
     const read = () => this.readSync()
     return callback === undefined ? later(read) : callbackForm('read', read)(callback)
   }

@@ -3,6 +3,7 @@
 import * as native from 'cellar:native'
 import { invalidValue } from '../errors'
 import { hostPath } from '../path/flavours'
+import { warnDeprecated } from '../process/warnings'
 import { encodeName, toMode, toModeBits, toOptions, toPath, toTime } from './arguments'
 import { withFile } from './descriptors'
 import { attempt, codeOf, fileError } from './errors'
@@ -52,9 +53,11 @@ export function probe(path: string, followLink: boolean): native.Metadata | unde
 
 export function existsSync(path: unknown): boolean {
   try {
-    native.access(toPath(path), 0)
+    native.access(typeof path === 'string' ? path : toPath(path), 0)
     return true
-  } catch {
+  } catch (error) {
+    if (codeOf(error) === 'ERR_INVALID_ARG_TYPE')
+      warnDeprecated('DEP0187', 'Passing invalid argument types to fs.existsSync is deprecated')
     return false
   }
 }

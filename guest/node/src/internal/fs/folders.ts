@@ -2,7 +2,7 @@
 
 import * as native from 'cellar:native'
 import { hostPath } from '../path/flavours'
-import { warnOnce } from '../process/warnings'
+import { warnDeprecated } from '../process/warnings'
 import { validateBoolean, validateObject } from '../validate'
 import { encodeName, type Options, toMode, toOptions, toPath } from './arguments'
 import { constants } from './constants'
@@ -119,7 +119,7 @@ export function rmdirSync(given: unknown, options?: Options): void {
   if (options?.recursive) {
     const advice =
       'fs.rmdir(path, { recursive: true }) will be removed. Use fs.rm(path, { recursive: true }) instead'
-    warnOnce(`In future versions of Node.js, ${advice}`, 'DeprecationWarning', 'DEP0147')
+    warnDeprecated('DEP0147', `In future versions of Node.js, ${advice}`)
   }
   if (options?.recursive && isFolder(attempt(() => native.stat(path, false), 'lstat', path))) removeTree(path)
   else attempt(() => native.removeDirectory(path), 'rmdir', path)

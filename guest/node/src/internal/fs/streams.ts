@@ -5,6 +5,7 @@ import type * as NodeStream from 'node:stream'
 import { Buffer } from '../buffer/buffer'
 import { FastBuffer } from '../buffer/bytes'
 import { invalidThis, invalidType, outOfRange } from '../errors'
+import { warnDeprecated } from '../process/warnings'
 import { validateFunction, validateInteger } from '../validate'
 import { type Options, toOptions, toPath } from './arguments'
 import { FileHandle } from './file-handle'
@@ -90,7 +91,9 @@ function openByOverride(file: FileStream, done: Done): void {
 
 const sharedMethods: ThisType<FileStream> & Record<string, unknown> = {
   /** The stream opens itself. This is here for subclasses to replace. */
-  open() {},
+  open() {
+    warnDeprecated('DEP0135', `${this.constructor.name}.prototype.open() is deprecated`)
+  },
 
   _construct(done: Done) {
     if (this.fd !== null) return done()
@@ -161,7 +164,7 @@ addMethods(ReadStream, {
     if (size <= 0) return void this.push(null)
     const chunk = new FastBuffer(size)
     this[calls].read(this.fd, chunk, 0, size, this.pos, (error: Error | null, count: number) => {
-      if (error) return this.destroy(error)
+      if (error) return Object(this).autoClose ? this.destroy(error) : this.emit('error', error)
       if (this.pos !== undefined) this.pos += count
       this.bytesRead += count
       // A short chunk is copied, so that it does not keep the whole allocation alive.

@@ -41,6 +41,7 @@ async function store(target: unknown, data: unknown, given: unknown, defaultFlag
       throwIfAborted(options.signal)
       writeSync(fd, toData(chunk, options))
     }
+    throwIfAborted(options.signal)
     if (options.flush) fsyncSync(fd)
   } finally {
     if (fd !== file) closeSync(fd)

@@ -9,8 +9,8 @@ const microsecondsPerTick = 10_000
 export function cpuUsage(since: unknown): { user: number; system: number } {
   if (since) validateObject(since, 'prevValue')
   const { user, system } = (since || { user: 0, system: 0 }) as Record<string, unknown>
-  validateNumber(user, 'prevValue.user')
-  validateNumber(system, 'prevValue.system')
+  validateNumber(user, 'prevValue.user', 0, Number.MAX_SAFE_INTEGER)
+  validateNumber(system, 'prevValue.system', 0, Number.MAX_SAFE_INTEGER)
   if (platform().os !== 'linux') throw unsupported('Outside Linux, process.cpuUsage')
   const status = readText('/proc/self/stat', 'latin1')
   // The process's name may hold anything, so the fields are counted from its end.

@@ -3,17 +3,37 @@
 import { onUncaught } from 'cellar:native'
 import type { EventEmitter } from 'node:events'
 import { defineHidden } from '../define'
+import { invalidType, plainError } from '../errors'
 
 const events: unknown[] = ['uncaughtException', 'uncaughtExceptionMonitor', 'unhandledRejection']
 
 /** Asks for reports only once there is a listener, since each one costs a call. */
 export function reportUncaughtTo(process: EventEmitter): void {
+  let capture: ((error: unknown) => void) | null = null
+
   function offer(error: unknown, promise?: Promise<unknown>): boolean {
     if (promise && process.emit('unhandledRejection', error, promise)) return true
     const origin = promise ? 'unhandledRejection' : 'uncaughtException'
     process.emit('uncaughtExceptionMonitor', error, origin)
-    return process.emit('uncaughtException', error, origin)
+    capture?.(error)
+    return capture !== null || process.emit('uncaughtException', error, origin)
   }
+
+  Object.assign(process, {
+    hasUncaughtExceptionCaptureCallback: () => capture !== null,
+
+    setUncaughtExceptionCaptureCallback(callback: unknown) {
+      if (callback !== null && typeof callback !== 'function')
+        throw invalidType('fn', 'of type function or null', callback)
+      if (callback && capture) {
+        const message =
+          '`process.setupUncaughtExceptionCapture()` was called while a capture callback was already active'
+        throw plainError('ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET', message)
+      }
+      capture = callback as typeof capture
+      onUncaught(offer)
+    },
+  })
 
   // Not through `newListener`, which `removeAllListeners` would undo.
   const prototype = Object.getPrototypeOf(process)

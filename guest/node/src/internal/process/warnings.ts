@@ -46,6 +46,8 @@ export function warnOnce(message: string, type: string, code?: string): void {
   emitWarning(message, type, code)
 }
 
+export const warnDeprecated = (code: string, message: string) => warnOnce(message, 'DeprecationWarning', code)
+
 export function printWarning(warning: Warning): void {
   if (!(warning instanceof Error)) return
   const process = currentProcess()

@@ -85,8 +85,8 @@ export class File extends Blob {
     if (arguments.length < 2) throw missingArguments('fileBits', 'fileName')
     super(parts, options)
     this.#name = toUsvString(name)
-    this.#lastModified =
-      options?.lastModified === undefined ? Date.now() : +(options.lastModified as number) || 0
+    const { lastModified } = options ?? {}
+    this.#lastModified = lastModified === undefined ? Date.now() : +(lastModified as number) || 0
   }
 
   get name(): string {

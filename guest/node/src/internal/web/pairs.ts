@@ -2,6 +2,7 @@
 
 import { type InspectOptions, inspect, stringWidth } from 'cellar:native'
 import { defineHidden, inspectCustom } from '../define'
+import { invalidThis } from '../errors'
 import { validateFunction } from '../validate'
 import { nested } from './interface'
 
@@ -30,6 +31,7 @@ export function makeIterable<T>(type: { name: string; prototype: T }, pairsOf: (
     }
 
     next(): IteratorResult<unknown, undefined> {
+      if (!(#source in Object(this))) throw invalidThis(`${type.name}Iterator`)
       const pair = pairsOf(this.#source)[this.#index]
       if (pair === undefined) return { value: undefined, done: true }
       this.#index++

@@ -167,9 +167,10 @@ export class Performance extends EventTarget {
     return select(this.#entries, undefined, `${type}`)
   }
 
-  #clear(type: string, name: unknown): void {
+  #clear(type: string, given: unknown): void {
+    const name = given === undefined ? given : `${given}`
     this.#entries = this.#entries.filter(
-      (entry) => entry.entryType !== type || (name !== undefined && entry.name !== `${name}`),
+      (entry) => entry.entryType !== type || (name !== undefined && entry.name !== name),
     )
   }
 

@@ -127,6 +127,7 @@ export class URLSearchParams {
   }
 
   [inspectCustom](depth: number | null, options: InspectOptions): string {
+    URLSearchParams.#checked(this)
     if (depth !== null && depth < 0) return '[Object]'
     const { name } = this.constructor
     const items = this.#pairs.map((pair) =>

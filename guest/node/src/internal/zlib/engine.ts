@@ -182,6 +182,11 @@ const methods: ThisType<Engine> & Record<string, unknown> = {
 export const enginePrototype: object = Object.create(LazyTransform.prototype, {
   ...Object.getOwnPropertyDescriptors(methods),
   constructor: { value: LazyTransform, writable: true, configurable: true },
+  _outBuffer: {
+    get(this: Engine) {
+      return new FastBuffer(this[state].options.chunkSize)
+    },
+  },
   _closed: {
     get(this: Engine) {
       return !this._handle
