@@ -4,6 +4,7 @@ import { binaryPath, binaryProblem } from './binary.ts'
 import { CellarClient } from './cellar/client.ts'
 import { Claims } from './claims.ts'
 import { adapt, type Context, type Dsh, REQUIRED_SERVICES } from './dsh/index.ts'
+import { editorOperations } from './editor.ts'
 import { messageOf } from './errors.ts'
 import { Repls } from './repls.ts'
 
@@ -46,6 +47,8 @@ export function apply(ctx: Context, config: object): void {
   dsh.rewordPrompt()
   dsh.acceptCalls(repls)
   dsh.offerCordisTools()
+  dsh.offerEditorTool(client)
+  dsh.serveOperations(editorOperations(client, settings))
 }
 
 function clientFor(dsh: Dsh): CellarClient {

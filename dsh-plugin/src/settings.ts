@@ -10,6 +10,7 @@ export const DEFAULTS = {
   tipsEnabled: true,
   tipCooldownMessages: 3,
   tipEscalationFailures: 2,
+  editorEnabled: true,
   cordisToolsEnabled: false,
   computeMs: 60_000,
   maxWallMs: 600_000,

@@ -73,7 +73,7 @@ test('the prompt is true, small and the same in every request', async (t) => {
   assert.deepEqual(requests.map(promptOf), [prompt, prompt, prompt])
 })
 
-test('native mode is left alone', async () => {
+test('native mode hears nothing of the REPL', async () => {
   const glob = { name: 'glob', arguments: { pattern: '*.none' } }
   const { script } = await home.runHeadless([glob], 'native')
   assert.doesNotMatch(promptOf(firstOf(script.requests)), /\bREPL\b|run_code/)
@@ -89,6 +89,30 @@ test('when both modes are on, a top-level call stays one', async () => {
     ['run_code', 'glob', 'run_code', 'edit_run_code'],
   )
   assert.deepEqual(script.results.slice(2), ['42', '{"edited":true}\n48'])
+})
+
+test('the editor takes another name if a plugin that loads later has `toolbox`, and says so', async (t) => {
+  const [plugin, patch] = ['other-toolbox.mjs', 'cordis.patch.yml'].map((name) =>
+    join(home.path, 'profiles/headless', name),
+  ) as [string, string]
+  writeFileSync(
+    plugin,
+    `export const inject = ['tools']
+     export const apply = (ctx) => void ctx.tools.register({
+       name: 'toolbox', description: 'Another', parameters: { type: 'object' }, execute: async () => 'theirs',
+       output: { schema: { type: 'string' }, render: (_, text) => [{ type: 'text', text }] },
+     })`,
+  )
+  const original = readFileSync(patch)
+  t.after(() => writeFileSync(patch, original))
+  writeFileSync(patch, JSON.stringify([{ insert: [{ id: 'other', name: plugin }] }]))
+
+  const { script, stderr } = await home.runHeadless([
+    `const call = { action: 'code', step: 'validate', path: 'a.json', content: '{' }
+     return [await tools.toolbox(call), (await tools.cellar_toolbox(call)).ok]`,
+  ])
+  assert.deepEqual(JSON.parse(firstOf(script.results)), ['theirs', false])
+  assert.match(stderr, /another plugin has the tool toolbox, so the editor is cellar_toolbox/)
 })
 
 test('a bad setting at start-up is named and the others apply; Cordis tools need the web profile', async (t) => {

@@ -66,11 +66,31 @@ export interface Binding {
 
 export type Edited = { edited: true; code: string } | { edited: false; reason: string }
 
+export const EDITOR_STEPS = ['read', 'validate', 'write', 'patch', 'revert'] as const
+
+export type EditorStep = (typeof EDITOR_STEPS)[number]
+
+/** Where a path starts, and what may be done to it. */
+export type Place = Pick<RunParams, 'cwd' | 'access'>
+
+/** The fields that each step takes are in docs/editor.md. The server checks them. */
+export type EditorParams = Place & { step?: EditorStep; reader?: string; [field: string]: unknown }
+
+export interface EditorResult {
+  file: string
+  message: string
+  content?: string
+  errors?: { line: number; column: number; message: string; frame: string; old: boolean }[]
+  notes?: string[]
+  ok?: boolean
+}
+
 type SessionParams = { session: string }
 
 export interface Methods {
   run: { params: RunParams; result: CellResult }
   applyEdits: { params: { code: string; edits?: unknown; regex_edits?: unknown }; result: Edited }
+  code: { params: EditorParams; result: EditorResult }
   bindings: { params: SessionParams; result: { bindings: Binding[] } }
   cancel: { params: SessionParams; result: { cancelled: boolean } }
   fork: { params: SessionParams & { to: string; label?: string }; result: object }

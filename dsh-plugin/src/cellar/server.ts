@@ -9,19 +9,32 @@ export interface Launch {
 }
 
 /** The server answered with a JSON-RPC error, and is still there. */
-export class RequestRefused extends Error {}
+export class RequestRefused extends Error {
+  readonly isBadInput: boolean
+
+  constructor({ code, message }: RpcError) {
+    super(message)
+    this.isBadInput = code === INVALID_PARAMS
+  }
+}
 
 /** The server did not start, or ended before it answered. */
 export class ServerLost extends Error {}
+
+interface RpcError {
+  code: number
+  message: string
+}
 
 interface Message {
   id: number | string | null
   method?: string
   params: ToolCall
   result?: unknown
-  error?: { message: string }
+  error?: RpcError
 }
 
+const INVALID_PARAMS = -32602
 const TOOL_FAILED = -32000
 const STDERR_TAIL_CHARS = 2000
 const EXIT_GRACE_MS = 3000
@@ -139,7 +152,7 @@ export class Server {
     } else if (method === undefined) {
       const request = this.#pending.get(id)
       this.#pending.delete(id)
-      if (error) request?.reject(new RequestRefused(error.message))
+      if (error) request?.reject(new RequestRefused(error))
       else request?.resolve(result)
     }
   }

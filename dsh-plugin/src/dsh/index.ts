@@ -3,11 +3,15 @@ import { basename, join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-app-boot'
 import { scrubbedParentEnv } from '@deepseek-ai/dsh-subprocess'
+import type { CellarClient } from '../cellar/client.ts'
+import type { Operations } from '../http.ts'
 import type { Repls } from '../repls.ts'
 import { followAgents, withSessionList } from './agents.ts'
 import { offerCordisTools } from './cordis-tools.ts'
 import { editToolLender } from './edit-tool.ts'
+import { offerEditorTool } from './editor-tool.ts'
 import { rewordPrompt } from './prompt.ts'
+import { serveOperations } from './route.ts'
 import { annotateRunCode, type CellHandler, divertRunCode } from './runtime.ts'
 import { followSettings } from './settings.ts'
 import { tolerateMistakes } from './tolerance.ts'
@@ -46,5 +50,7 @@ export function adapt(ctx: Context, config: object) {
     /** Lets through the calls that DSH would refuse: `edit_run_code`, and near misses. */
     acceptCalls: (repls: Repls) => tolerateMistakes(ctx, settings, editToolLender(ctx, repls)),
     offerCordisTools: () => offerCordisTools(ctx, settings, warn),
+    offerEditorTool: (client: CellarClient) => offerEditorTool(ctx, client, settings, warn),
+    serveOperations: (operations: Operations) => serveOperations(ctx, operations, warn),
   }
 }

@@ -7,13 +7,13 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { CodeRunRequest } from '@deepseek-ai/dsh-code-runtime'
 import type { SandboxExecutionPolicy } from '@deepseek-ai/dsh-sandbox'
-import type {} from '@deepseek-ai/dsh-sandbox-policy'
 import type {} from '@deepseek-ai/dsh-tools'
 import type { Outcome } from '../outcome.ts'
 import { RUN_CODE } from '../repair.ts'
 import type { Cell } from '../repl.ts'
 import type { Settings } from '../settings.ts'
 import { ownerOf } from './agents.ts'
+import { placeOf } from './place.ts'
 import { imageIn, type Output, type RunResult, resultOf, withNote } from './run-result.ts'
 import { toolLister } from './tool-list.ts'
 
@@ -55,7 +55,7 @@ export function divertRunCode(ctx: Context, settings: () => Settings, handle: Ce
         code: request.program,
         label: callId,
         callSeq: seqOf(agent, callId),
-        ...placeOf(ctx, agent, request),
+        ...placeOf(ctx, agent.session, request),
         timeoutMs: request.timeoutMs ? Math.ceil(request.timeoutMs) : undefined,
         tools: listTools(agent, Object.keys(functions)),
       },
@@ -136,12 +136,4 @@ function followCallSeqs(ctx: Context): (agent: Agent, callId: string) => number 
     seqs.set(session, (seqs.get(session) ?? new Map()).set(event.data.callId, event.seq))
   })
   return ({ session }, callId) => seqs.get(session)?.get(callId)
-}
-
-function placeOf(ctx: Context, { session }: Agent, request: RunRequest) {
-  const policy = request.sandboxPolicy ?? ctx.get('sandboxPolicy')?.resolve({ session })
-  const root = policy?.workspaceRoot ?? session.header.cwd
-  // Cellar's `cwd` is also what `workspace-write` opens, so there it has to be the policy's root.
-  const mayMove = policy !== undefined && policy.mode !== 'workspace-write'
-  return { cwd: (mayMove && request.cwd) || root, access: policy?.mode }
 }

@@ -31,6 +31,10 @@ export class Web {
     home.writeSettings(`agent-presets:\n  default: code\n${settings}`)
   }
 
+  get url(): string {
+    return this.#url
+  }
+
   async start(): Promise<void> {
     const args = [DSH, 'web', '--no-open', '--host', '127.0.0.1', '--port', '0']
     const { root: cwd, env } = this.home

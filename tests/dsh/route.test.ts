@@ -1,0 +1,179 @@
+// The plugin's HTTP route on the real DSH: the editor's operations, and the guard before all of them.
+import assert from 'node:assert/strict'
+import { once } from 'node:events'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { createServer, type IncomingMessage, type RequestListener, request } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { join } from 'node:path'
+import { text } from 'node:stream/consumers'
+import { test } from 'node:test'
+import { ROUTE } from '../../dsh-plugin/src/http.ts'
+import { NewerHost } from './rig/newer-host.ts'
+import { webSuite } from './rig/suite.ts'
+
+const { home, web } = await webSuite()
+
+interface Sending {
+  url?: string
+  method?: string
+  /** `undefined` removes a header. Whatever `host` says, the request goes to `url`. */
+  headers?: Record<string, string | undefined>
+}
+
+async function send(body: object | string, { url = web.url, method = 'POST', headers }: Sending = {}) {
+  const bytes = Buffer.isBuffer(body) || typeof body === 'string' ? body : JSON.stringify(body)
+  const all = { 'content-type': 'application/json', 'content-length': Buffer.byteLength(bytes), ...headers }
+  const present = Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined))
+  const sent = request(url + ROUTE, { method, headers: present, agent: false }).end(bytes)
+  const [response] = (await once(sent, 'response')) as [IncomingMessage]
+  assert.equal(response.headers['access-control-allow-origin'], undefined)
+  return { status: response.statusCode, ...JSON.parse(await text(response)) }
+}
+
+test('each operation answers under its own key, and invalid content is still a 200', async () => {
+  const path = join(home.project, 'page.js')
+  const refused = await send({ op: 'code.write', path, content: 'let a = )' })
+  assert.deepEqual([refused.status, refused.ok, refused.write.written], [200, true, false])
+  assert.ok(!existsSync(path))
+
+  assert.equal((await send({ op: 'code.write', path, content: 'let a = "é"' })).write.written, true)
+  assert.equal((await send({ op: 'code.patch', path, find: 'é', replace: '字' })).patch.replaced, 1)
+  const { file } = await send({ op: 'code.read', path })
+  assert.deepEqual([file.file, file.kind, file.content], [path, 'js', 'let a = "字"'])
+  const { validation } = await send({ op: 'code.validate', path, content: '\n  )' })
+  assert.deepEqual([validation.ok, validation.errors[0].line, validation.errors[0].column], [false, 2, 3])
+  assert.equal((await send({ op: 'code.revert', path })).reverted.file, path)
+  assert.equal(readFileSync(path, 'utf8'), 'let a = "é"')
+
+  const stale = await send({ op: 'code.write', path, content: '', version: file.version })
+  assert.deepEqual([stale.status, stale.ok], [500, false])
+  assert.match(stale.error, /changed/)
+})
+
+test('a failure has its status and says what is wrong', async () => {
+  const cases: [object | string, number, RegExp][] = [
+    [{ op: 'constructor' }, 400, /op must be one of/],
+    [{}, 400, /op must be one of/],
+    ['{"op":', 400, /not JSON/],
+    [Buffer.from('{"op":"code.read","path":"\xe9"}', 'latin1'), 400, /UTF-8/],
+    ['[]', 400, /JSON object/],
+    [{ op: 'code.read' }, 400, /path/],
+    [{ op: 'code.write', path: 'a.js', content: 7 }, 400, /string/],
+    [{ op: 'code.read', path: 'a.js', sessionId: 'none' }, 400, /no open session "none"/],
+    [{ op: 'code.read', path: 'absent.js' }, 500, /absent\.js/],
+  ]
+  for (const [body, status, reason] of cases) {
+    const reply = await send(body)
+    assert.deepEqual([reply.status, reply.ok], [status, false], reply.error)
+    assert.match(reply.error, reason)
+  }
+})
+
+test("a session's folder and permission mode apply, whatever the body asks for", async () => {
+  const session = await web.newSession()
+  const write = { op: 'code.write', sessionId: session.id, path: 'of-session.txt' }
+  await send({ ...write, content: 'kept' })
+  await session.command('/permission read-only')
+  const denied = await send({ ...write, content: 'lost', access: 'danger-full-access' })
+  assert.match(denied.error, /read-only/)
+  assert.equal(readFileSync(join(home.project, write.path), 'utf8'), 'kept')
+})
+
+test('the editor can be turned off', async (t) => {
+  await web.configure(t, { editorEnabled: false })
+  assert.equal((await send({ op: 'code.validate', path: 'a.js', content: '' })).status, 403)
+})
+
+test('every operation refuses foreign hosts and origins, other methods and types, and large bodies', async () => {
+  // The list comes from the route, so a new operation is covered without a change here.
+  const ops: string[] = (await send({})).error.replace('op must be one of ', '').split(', ')
+  assert.ok(ops.includes('code.write'))
+  const { host, port } = new URL(web.url)
+  const foreignHosts = [
+    `site.test:${port}`,
+    `127.0.0.1.site.test:${port}`,
+    `localhost.site.test:${port}`,
+    `notlocalhost:${port}`,
+    `127a0b0c1:${port}`,
+    `${host}@site.test`,
+  ]
+  const foreignOrigins = [
+    ...foreignHosts.map((name) => `http://${name}`),
+    `http://${host}.site.test`,
+    `http://${host}0`,
+    `http://site.test/${host}`,
+    `http://site.test@${host}`,
+    `http://localhost:${port}`,
+    `http://127.0.0.1:${Number(port) + 1}`,
+    'http://127.0.0.1',
+    `ftp://${host}`,
+    'null',
+    '',
+  ]
+  const types = ['text/plain', 'text/plain; application/json', 'application/jsonp', 'multipart/form-data']
+  const refusals: [number, Sending, object?][] = [
+    ...foreignHosts.flatMap((host): [number, Sending][] => [
+      [403, { headers: { host } }],
+      [403, { headers: { host, origin: `http://${host}` } }],
+    ]),
+    ...foreignOrigins.map((origin): [number, Sending] => [403, { headers: { origin } }]),
+    [403, { headers: { 'sec-fetch-site': 'cross-site' } }],
+    [403, { headers: { 'sec-fetch-site': 'same-site' } }],
+    ...['GET', 'PUT', 'DELETE', 'OPTIONS'].map((method): [number, Sending] => [405, { method }]),
+    ...[...types, undefined].map((type): [number, Sending] => [415, { headers: { 'content-type': type } }]),
+    [413, {}, { padding: 'x'.repeat(1_000_000) }],
+    [
+      413,
+      { headers: { 'content-length': undefined, 'transfer-encoding': 'chunked' } },
+      { padding: 'é'.repeat(500_000) },
+    ],
+  ]
+
+  const path = join(home.project, 'guarded.txt')
+  writeFileSync(path, 'first')
+  await send({ op: 'code.write', path, content: 'secret' })
+  for (const op of ops) {
+    for (const [expected, sending, more] of refusals) {
+      const body = { op, path, content: 'lost', find: 'secret', replace: 'lost', ...more }
+      const { status, ok, error, ...rest } = await send(body, sending)
+      assert.deepEqual(
+        [status, ok, rest],
+        [expected, false, {}],
+        `${op} ${JSON.stringify(sending)}: ${error}`,
+      )
+    }
+  }
+  assert.equal(readFileSync(path, 'utf8'), 'secret')
+
+  for (const name of [host, `localhost:${port}`, `[::1]:${port}`]) {
+    const headers = { host: name, origin: `http://${name}`, 'sec-fetch-site': 'same-origin' }
+    assert.equal((await send({ op: 'code.read', path }, { headers })).file.content, 'secret')
+  }
+})
+
+test('where DSH has a login, it judges the host and the cookie, and the origin is still checked', async (t) => {
+  const host = await NewerHost.create(t)
+  const server = createServer()
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  t.after(() => server.close())
+  host.ctx.provide('webServer', {
+    register({ handler }: { handler: RequestListener }) {
+      server.on('request', handler)
+      return () => server.off('request', handler)
+    },
+  })
+  host.ctx.provide('connection', {
+    cookie: 'login=yes',
+    requestRejection({ headers }: IncomingMessage) {
+      return headers.cookie === this.cookie ? undefined : 401
+    },
+  })
+  await host.load()
+
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+  const statusWith = async (headers: Sending['headers']) =>
+    (await send({ op: 'code.validate', path: 'a.js', content: '' }, { url, headers })).status
+  assert.equal(await statusWith({}), 401)
+  assert.equal(await statusWith({ cookie: 'login=yes', host: 'dsh.test', origin: 'https://dsh.test' }), 200)
+  assert.equal(await statusWith({ cookie: 'login=yes', origin: 'https://dsh.test' }), 403)
+})
