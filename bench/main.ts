@@ -6,14 +6,16 @@ import { messageOf } from '../dsh-plugin/src/errors.ts'
 import { bridge } from './subjects/bridge.ts'
 import { cells } from './subjects/cells.ts'
 import { disk } from './subjects/disk.ts'
+import { editor } from './subjects/editor.ts'
 import { memory } from './subjects/memory.ts'
 import { node } from './subjects/node.ts'
+import { scaling } from './subjects/scaling.ts'
 import { startup } from './subjects/startup.ts'
 import { tools } from './subjects/tools.ts'
 import { workloads } from './subjects/workloads.ts'
 import { printTable } from './support/table.ts'
 
-const SUBJECTS = { cells, tools, bridge, startup, disk, memory, node, workloads }
+const SUBJECTS = { cells, tools, bridge, startup, disk, memory, node, editor, workloads, scaling }
 
 const [path, ...filters] = process.argv.slice(2)
 const binary = path && resolve(process.env.INIT_CWD ?? '.', path)
