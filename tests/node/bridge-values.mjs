@@ -92,7 +92,7 @@ const loop = { shared: [[]] }
 loop.self = loop
 loop.shared.push(loop.shared[0])
 const data = [
-  [undefined, null, -0, Number.NaN, -Infinity, 2n ** 70n, 'é\n😀', true],
+  [undefined, null, -0, Number.NaN, -Infinity, 2n ** 70n, '\ud800é\n😀', true],
   [new Date(5), /a/giu, new Map([[{ a: 1 }, new Set([1])]]), [1, , 3], Object.assign([1], { extra: 2 })],
   [new Float64Array([1.5]), new Uint16Array([1, 2, 3]).subarray(1), new ArrayBuffer(2)],
   JSON.parse('{"__proto__": {"a": 1}, "rows": [{"b": [1, "c"]}]}'),

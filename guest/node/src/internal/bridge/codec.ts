@@ -63,13 +63,11 @@ export class Codec {
   }
 
   #encodeSymbol(symbol: symbol): Wire {
-    const [key, intrinsic, home] = [
-      Symbol.keyFor(symbol),
-      intrinsicNumbers.get(symbol),
-      this.#symbolHomes.get(symbol),
-    ]
+    const intrinsic = intrinsicNumbers.get(symbol)
     if (intrinsic !== undefined) return [Tag.Intrinsic, intrinsic]
+    const key = Symbol.keyFor(symbol)
     if (key !== undefined) return [Tag.RegisteredSymbol, key]
+    const home = this.#symbolHomes.get(symbol)
     if (home !== undefined) return [Tag.Yours, home]
     return [Tag.Symbol, this.exports.add(symbol).id, symbol.description ?? null]
   }

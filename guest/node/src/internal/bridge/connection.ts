@@ -133,13 +133,14 @@ export class Connection extends Peer {
     if (!this.#willNudge) {
       this.#willNudge = true
       native.queueMicrotask(this.#nudge)
+      // The next cell may begin before the event that ends this turn.
+      const directory = native.workingDirectory()
+      if (directory !== this.#directory) this.notify('changeDirectory', directory)
+      this.#directory = directory
     }
     if (!this.#hasTurn) {
       this.#hasTurn = true
       this.#setIdle(false)
-      const directory = native.workingDirectory()
-      if (directory !== this.#directory) this.notify('changeDirectory', directory)
-      this.#directory = directory
     }
     if (this.#envRevision !== envState.revision) {
       this.#envRevision = envState.revision

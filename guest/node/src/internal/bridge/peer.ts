@@ -167,7 +167,7 @@ export abstract class Peer {
   }
 
   #serve(request: Frame): void {
-    const [op, serial, id] = request as number[]
+    const { 0: op, 1: serial, 2: id } = request as number[]
     const copies = new Copies()
     let reply: Frame
     try {

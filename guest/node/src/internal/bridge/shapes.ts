@@ -151,7 +151,8 @@ export function shapeOf(value: object, kind: string | undefined, takesMethods = 
       return Object.hasOwn(prototype, 'searchParams') && prototype === URL.prototype ? 'URL' : undefined
     case 'Array': {
       if (prototype !== Array.prototype) return undefined
-      const [keys, { length }] = [Object.keys(value), value as unknown[]]
+      const keys = Object.keys(value)
+      const { length } = value as unknown[]
       if (keys.length === length && (length === 0 || keys[length - 1] === `${length - 1}`)) return 'Array'
       return holdsOnlyData(value, takesMethods, 'length') ? 'IrregularArray' : undefined
     }
