@@ -49,6 +49,7 @@ const lazyGlobals: [load: () => Record<string, unknown>, names: string][] = [
   [() => require('./web/encoding'), 'TextEncoder TextDecoder'],
   [() => require('./web/event'), 'Event CustomEvent'],
   [() => require('./web/event-target'), 'EventTarget'],
+  [() => require('./web/messaging'), 'BroadcastChannel MessageChannel MessagePort'],
   [
     () => require('./web/performance'),
     'performance Performance PerformanceEntry PerformanceMark PerformanceMeasure',

@@ -1,0 +1,5 @@
+const { port1, port2 } = new MessageChannel()
+const received = new Promise((resolve) => port2.addEventListener('message', resolve))
+port1.postMessage({ at: new Date(0), list: [1n] })
+console.log((await received).data, port1 instanceof MessagePort, {} instanceof MessagePort)
+port2.close()
