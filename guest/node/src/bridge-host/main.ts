@@ -3,6 +3,7 @@
 import { Readable, Writable } from 'node:stream'
 import { StringDecoder } from 'node:string_decoder'
 import { PROGRAM_VARIABLE } from '../internal/bridge/protocol'
+import { remotes } from '../internal/bridge/remote'
 import { moduleServices } from './modules'
 import { Session } from './session'
 
@@ -43,7 +44,15 @@ function followEnvironment(): (variables: string) => void {
   }
 }
 
+/** V8 cannot mark a proxy, and need not: it never clones one. undici marks all its objects. */
+function skipMarkingProxies(): void {
+  const threads = require('node:worker_threads')
+  const mark = threads.markAsUncloneable
+  if (mark) threads.markAsUncloneable = (value: object) => (remotes.has(value) ? undefined : mark(value))
+}
+
 hideOrigin()
+skipMarkingProxies()
 forwardOutput()
 session.offer({
   ...moduleServices(session.codec),
