@@ -2,11 +2,16 @@
 
 #![cfg(target_arch = "wasm32")]
 
+mod allocator;
+
 use std::cell::RefCell;
 
 use cellar_abi::run_code::{Cell, Event, Failure, Interruption, Step};
 use cellar_abi::{Handle, bindings, edit, generated, host, run_code, snapshot};
 use cellar_repl::Repl;
+
+/// The stack of .cargo/config.toml, less room to report that it has run out.
+const USABLE_STACK: usize = 30 << 20;
 
 thread_local! {
     static REPL: RefCell<Option<Repl>> = const { RefCell::new(None) };
@@ -20,6 +25,7 @@ struct Component;
 
 impl generated::Guest for Component {
     fn initialize(library: Vec<(String, String)>) -> Result<(), String> {
+        cellar_repl::set_bounds(USABLE_STACK, allocator::bytes_in_use);
         REPL.set(Some(Repl::new(library)?));
         std::panic::set_hook(Box::new(|panic| host().last_words(panic.payload_as_str().unwrap_or("a panic"))));
         Ok(())
@@ -61,6 +67,18 @@ impl bindings::Guest for Component {
 impl edit::Guest for Component {
     fn edit_cell(source: String, edits: edit::CellEdits) -> Result<String, String> {
         cellar_edit::edit_cell(&source, &edits)
+    }
+
+    fn kind_of(path: String) -> String {
+        cellar_edit::Kind::of(&path).name().to_owned()
+    }
+
+    fn validate(path: String, content: String, before: Option<String>) -> edit::Verdict {
+        cellar_edit::validate(&path, &content, before.as_deref())
+    }
+
+    fn patch(content: String, find: String, replace: String, all: bool) -> Result<edit::Patched, String> {
+        cellar_edit::patch(&content, &find, &replace, all)
     }
 }
 

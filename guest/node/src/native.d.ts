@@ -77,7 +77,11 @@ declare module 'cellar:native' {
   /** A streaming WHATWG decoder, or `undefined` for an unknown label. */
   export function makeDecoder(label: string, fatal: boolean, ignoreBom: boolean): Decoder | undefined
   /** `undefined` if a fatal decoder meets bad bytes. After that or `last`, the decoder starts afresh. */
-  export function decodeWith(decoder: Decoder, bytes: ArrayBufferView, last: boolean): string | undefined
+  export function decodeWith(
+    decoder: Decoder,
+    bytes: ArrayBufferView | ArrayBuffer,
+    last: boolean,
+  ): string | undefined
   export function fillRandom(bytes: ArrayBufferView): void
 
   // URLs
@@ -119,6 +123,9 @@ declare module 'cellar:native' {
   export function uptime(): number
   /** Bytes of linear memory. */
   export function memorySize(): number
+  /** Promise reactions, ticks and microtasks run with the context that was set when they were queued. */
+  export function asyncContext(): object | undefined
+  export function setAsyncContext(context: object | undefined): void
   /** Queues a callback as `process.nextTick` does: before the promise jobs of the same turn. */
   export function nextTick(callback: () => void): void
   export function queueMicrotask(callback: () => void): void
@@ -237,7 +244,13 @@ declare module 'cellar:native' {
   export function hashNames(): string[]
   /** `state` is `undefined` at first. Gives the digest if `finish` is set, and else the new state. */
   export function hash(name: string, state: ArrayBuffer | undefined, data: Data, finish: boolean): ArrayBuffer
-  export function pbkdf2(name: string, password: Data, salt: Data, rounds: number, length: number): ArrayBuffer
+  export function pbkdf2(
+    name: string,
+    password: Data,
+    salt: Data,
+    rounds: number,
+    length: number,
+  ): ArrayBuffer
   export function scrypt(
     password: Data,
     salt: Data,
@@ -289,7 +302,12 @@ declare module 'cellar:native' {
   /** `undefined` in the access mode `isolated`. */
   export function machine(): Machine | undefined
   /** The running cell's tools. The schemas are JSON text. */
-  export function describeTools(): { name: string; description?: string; parameters?: string; returns?: string }[]
+  export function describeTools(): {
+    name: string
+    description?: string
+    parameters?: string
+    returns?: string
+  }[]
   /** Runs a cell in a new session. Rejects with a `CodeExecutionError`. */
   export function runCode(source: string): Promise<{ logs: string[]; result?: unknown }>
   /**

@@ -7,12 +7,9 @@ use boa_engine::{Context, JsValue};
 use cellar_abi::run_code::{self, CellState, Failure, FailureKind};
 use cellar_abi::{Channel, host};
 use cellar_syntax::Lines;
-use unicode_width::UnicodeWidthChar;
 
 use crate::{inspect, js};
 
-/// How many characters of a source line are shown on each side of the caret.
-const CONTEXT_CHARS: usize = 100;
 const MAX_MESSAGE_CHARS: usize = 16_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,7 +69,7 @@ impl Diagnostic {
         let position = self.offset.map(|offset| {
             let lines = Lines::of(source);
             let at = lines.position(source, offset);
-            let (line, indent) = excerpt(lines.line(source, at.line), at.column as usize - 1);
+            let (line, indent) = cellar_syntax::excerpt(lines.line(source, at.line), at.column as usize - 1);
             let gutter = " ".repeat(at.line.to_string().len());
             let _ =
                 write!(message, "\n --> current:{}:{}\n{} | {line}\n{gutter} | {indent}^", at.line, at.column, at.line);
@@ -90,16 +87,6 @@ impl Diagnostic {
         }
         Failure { code: self.code.name().to_owned(), kind: self.kind, state: self.state, message, position }
     }
-}
-
-/// The part of a line around a character, and blank space as wide as what comes before it.
-fn excerpt(line: &str, column: usize) -> (String, String) {
-    let skipped = column.saturating_sub(CONTEXT_CHARS);
-    let before: String =
-        (skipped > 0).then_some('…').into_iter().chain(line.chars().take(column).skip(skipped)).collect();
-    let after = line.char_indices().nth(column).map_or("", |(at, _)| &line[at..]);
-    let blank = |c: char| if c == '\t' { "\t".to_owned() } else { " ".repeat(c.width().unwrap_or(0)) };
-    (format!("{before}{}", js::shorten(after, CONTEXT_CHARS)), before.chars().map(blank).collect())
 }
 
 pub fn warn(message: &str) {

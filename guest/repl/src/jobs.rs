@@ -21,7 +21,7 @@ const MAX_REPORTED: usize = 5;
 
 #[derive(Default)]
 pub struct Jobs {
-    ticks: RefCell<VecDeque<JsObject>>,
+    ticks: RefCell<VecDeque<PromiseJob>>,
     microtasks: RefCell<VecDeque<PromiseJob>>,
     /// Boa's steps of loading a module. None of them waits, since files are read at once.
     loads: RefCell<VecDeque<NativeAsyncJob>>,
@@ -30,6 +30,8 @@ pub struct Jobs {
     fresh: RefCell<VecDeque<JsObject>>,
     /// See `onUncaught` in native.d.ts.
     handler: RefCell<Option<JsObject>>,
+    /// See `asyncContext` in native.d.ts.
+    async_context: RefCell<Option<JsObject>>,
 }
 
 fn pop<T>(queue: &RefCell<VecDeque<T>>) -> Option<T> {
@@ -47,13 +49,28 @@ pub fn report_uncaught<T>(result: JsResult<T>, context: &mut Context) {
 }
 
 impl Jobs {
+    pub fn async_context(&self) -> Option<JsObject> {
+        self.async_context.borrow().clone()
+    }
+
+    pub fn set_async_context(&self, carried: Option<JsObject>) {
+        self.async_context.replace(carried);
+    }
+
+    fn job(&self, callback: JsObject) -> PromiseJob {
+        let carried = self.async_context();
+        PromiseJob::new(move |context| {
+            State::of(context).jobs.set_async_context(carried);
+            callback.call(&JsValue::undefined(), &[], context)
+        })
+    }
+
     pub fn next_tick(&self, callback: JsObject) {
-        self.ticks.borrow_mut().push_back(callback);
+        self.ticks.borrow_mut().push_back(self.job(callback));
     }
 
     pub fn queue_microtask(&self, callback: JsObject) {
-        let job = PromiseJob::new(move |context| callback.call(&JsValue::undefined(), &[], context));
-        self.microtasks.borrow_mut().push_back(job);
+        self.microtasks.borrow_mut().push_back(self.job(callback));
     }
 
     pub fn on_uncaught(&self, handler: JsObject) {
@@ -77,12 +94,13 @@ impl Jobs {
 
     pub fn drain(&self, context: &mut Context) {
         loop {
-            while let Some(callback) = pop(&self.ticks) {
-                report_uncaught(callback.call(&JsValue::undefined(), &[], context), context);
+            while let Some(job) = pop(&self.ticks) {
+                report_uncaught(job.call(context), context);
             }
             while let Some(job) = pop(&self.microtasks) {
                 report_uncaught(job.call(context), context);
             }
+            self.set_async_context(None);
             self.run_loads(context);
             if !self.ticks.borrow().is_empty() || !self.microtasks.borrow().is_empty() {
                 continue;

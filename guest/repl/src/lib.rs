@@ -27,6 +27,7 @@ use cellar_abi::{Handle, bindings, snapshot};
 
 pub use crate::cell::describe_callback;
 use crate::state::State;
+pub use realm::set_bounds;
 
 pub struct Repl {
     context: Context,

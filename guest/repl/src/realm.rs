@@ -6,8 +6,12 @@ use boa_engine::builtins::promise::{OperationType, Promise};
 use boa_engine::context::time::{Clock, JsInstant};
 use boa_engine::context::{ContextBuilder, HostHooks};
 use boa_engine::error::StackFrame;
+use boa_engine::job::JobCallback;
+use boa_engine::object::builtins::JsFunction;
 use boa_engine::optimizer::OptimizerOptions;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction};
+use boa_engine::{
+    Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, Trace,
+};
 use cellar_abi::host;
 
 use crate::state::State;
@@ -15,6 +19,12 @@ use crate::{api, graph, inspect, js, modules, origin};
 
 /// About what Node allows a small function.
 const MAX_CALL_DEPTH: usize = 10_400;
+
+/// Tells the engine how far the stack may grow from here, and how to learn the size of the heap.
+pub fn set_bounds(stack_bytes: usize, heap_bytes: fn() -> usize) {
+    boa_engine::ast::stack::allow(stack_bytes);
+    boa_gc::set_meter(heap_bytes);
+}
 
 pub fn create(state: &Rc<State>) -> Result<Context, String> {
     let mut context = ContextBuilder::new()
@@ -39,6 +49,10 @@ pub fn create(state: &Rc<State>) -> Result<Context, String> {
 }
 
 fn add_globals(state: &Rc<State>, context: &mut Context) -> JsResult<()> {
+    let (for_zone, for_language) = (state.clone(), state.clone());
+    let time_zone = Box::new(move || for_zone.surroundings.time_zone());
+    let language = Box::new(move || for_language.surroundings.language());
+    cellar_builtins::install(cellar_builtins::Whereabouts { time_zone, language }, context)?;
     let global = context.global_object();
     // Node 24 has no Temporal, and programs test for it.
     global.delete_property_or_throw(js::key("Temporal"), context)?;
@@ -62,7 +76,11 @@ fn capture_stack_trace(_: &JsValue, args: &[JsValue], context: &mut Context) -> 
     let Some(target) = args.get_or_undefined(0).as_object() else {
         return js::type_error(format!("Invalid argument {}", args.get_or_undefined(0).display()));
     };
-    let frames = context.stack_frames(args.get_or_undefined(1).as_object().as_ref());
+    let below = args.get_or_undefined(1).as_object();
+    if boa_engine::builtins::error::Error::recapture(&target, below.as_ref(), context) {
+        return Ok(JsValue::undefined());
+    }
+    let frames = context.stack_frames(below.as_ref());
     let to_string = context.intrinsics().constructors().error().prototype().get(js::key("toString"), context)?;
     let header = to_string.as_callable().map(|method| method.call(&target.clone().into(), &[], context)).transpose()?;
     let stack = origin::stack_value(&target, &header.unwrap_or_default().to_string(context)?, &frames, context)?;
@@ -71,9 +89,36 @@ fn capture_stack_trace(_: &JsValue, args: &[JsValue], context: &mut Context) -> 
     Ok(JsValue::undefined())
 }
 
+#[derive(Trace, Finalize, JsData)]
+struct AsyncContext(JsObject);
+
 struct Hooks(Weak<State>);
 
 impl HostHooks for Hooks {
+    fn date_parser(&self) -> Option<fn(&str) -> Option<(f64, bool)>> {
+        Some(cellar_builtins::date::parse)
+    }
+
+    fn make_job_callback(&self, callback: JsFunction, context: &mut Context) -> JobCallback {
+        match State::of(context).jobs.async_context() {
+            Some(carried) => JobCallback::new(callback, AsyncContext(carried)),
+            None => JobCallback::new(callback, ()),
+        }
+    }
+
+    fn call_job_callback(
+        &self,
+        job: &JobCallback,
+        this: &JsValue,
+        args: &[JsValue],
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
+        State::of(context)
+            .jobs
+            .set_async_context(job.host_defined().downcast_ref::<AsyncContext>().map(|carried| carried.0.clone()));
+        job.callback().call(this, args, context)
+    }
+
     fn format_stack(
         &self,
         error: &JsObject,

@@ -57,6 +57,7 @@ pub struct Surroundings {
     /// The greatest uptime given so far, in nanoseconds.
     uptime: Cell<u64>,
     time_zone: RefCell<Option<TimeZone>>,
+    language: RefCell<Option<String>>,
 }
 
 impl Surroundings {
@@ -69,6 +70,7 @@ impl Surroundings {
     /// Forgets what was asked of the host.
     pub fn refresh(&self) {
         self.time_zone.take();
+        self.language.take();
     }
 
     pub fn random(&self) -> f64 {
@@ -88,5 +90,17 @@ impl Surroundings {
     pub fn time_zone(&self) -> TimeZone {
         let load = || TimeZone::get(&host().time_zone()).unwrap_or(TimeZone::UTC);
         self.time_zone.borrow_mut().get_or_insert_with(load).clone()
+    }
+
+    /// As Node finds it: `zh_CN.UTF-8` is `zh-CN`, and `C` is `en-US`.
+    pub fn language(&self) -> String {
+        let load = || {
+            let setting = ["LC_ALL", "LC_MESSAGES", "LANG"]
+                .into_iter()
+                .find_map(|name| host().variable(name).filter(|value| !value.is_empty()));
+            let tag = setting.unwrap_or_default().split(['.', '@']).next().unwrap_or_default().replace('_', "-");
+            if cellar_builtins::is_language(&tag) { tag } else { "en-US".to_owned() }
+        };
+        self.language.borrow_mut().get_or_insert_with(load).clone()
     }
 }

@@ -14,7 +14,7 @@ mod repair;
 
 pub use emit::{Generated, PositionMap};
 pub use function_text::function_text;
-pub use lines::{Lines, Position};
+pub use lines::{Lines, Position, excerpt};
 pub use repair::{Repair, suggest_repair};
 
 use swc_common::{GLOBALS, Globals};

@@ -1,5 +1,7 @@
 //! Lines and columns as a person counts them.
 
+use unicode_width::UnicodeWidthChar;
+
 /// Both count from 1. Columns count characters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
@@ -34,4 +36,18 @@ impl Lines {
         let start = |index: u32| self.starts.get(index as usize).map_or(text.len(), |&at| at as usize);
         text[start(line - 1)..start(line)].trim_end_matches(['\r', '\n'])
     }
+}
+
+/// The part of a line around a character, and blank space as wide as what comes before it.
+pub fn excerpt(line: &str, column: usize) -> (String, String) {
+    const CONTEXT_CHARS: usize = 100;
+    let skipped = column.saturating_sub(CONTEXT_CHARS);
+    let before: String =
+        (skipped > 0).then_some('…').into_iter().chain(line.chars().take(column).skip(skipped)).collect();
+    let mut rest = line.chars().skip(column);
+    let after: String = rest.by_ref().take(CONTEXT_CHARS).collect();
+    let blank = |c: char| if c == '\t' { "\t".to_owned() } else { " ".repeat(c.width().unwrap_or(0)) };
+    let shown = format!("{before}{after}{}", rest.next().map_or("", |_| "…"));
+    // An escape in a file must not reach a terminal.
+    (shown.replace(|c: char| c.is_control() && c != '\t', ""), before.chars().map(blank).collect())
 }

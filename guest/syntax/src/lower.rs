@@ -1,6 +1,6 @@
 //! swc's transforms, each run only on code that needs it.
 
-use swc_common::Mark;
+use swc_common::{DUMMY_SP, Mark};
 use swc_ecma_ast::*;
 use swc_ecma_transforms_base::fixer::fixer;
 use swc_ecma_transforms_base::helpers::{HELPERS, Helpers, inject_helpers};
@@ -9,7 +9,7 @@ use swc_ecma_transforms_base::resolver;
 use swc_ecma_transforms_proposal::decorator_2023_11::decorator_2023_11;
 use swc_ecma_transforms_proposal::explicit_resource_management::explicit_resource_management;
 use swc_ecma_transforms_typescript::{Config, TsImportExportAssignConfig, typescript as strip};
-use swc_ecma_visit::{Visit, VisitWith};
+use swc_ecma_visit::{Visit, VisitMut, VisitMutWith, VisitWith};
 
 #[derive(Clone, Copy)]
 pub struct Marks {
@@ -20,6 +20,7 @@ pub struct Marks {
 /// The syntax in a program that the engine cannot run as it is.
 #[derive(Clone, Copy, Default)]
 pub struct Needs {
+    async_call: bool,
     /// Enums and namespaces, which lower to code with names of its own.
     containers: bool,
     decorators: bool,
@@ -35,6 +36,11 @@ impl Needs {
 }
 
 impl Visit for Needs {
+    fn visit_callee(&mut self, callee: &Callee) {
+        self.async_call |= is_named_async(callee);
+        callee.visit_children_with(self);
+    }
+
     fn visit_decl(&mut self, decl: &Decl) {
         self.containers |= matches!(decl, Decl::TsEnum(_) | Decl::TsModule(_));
         decl.visit_children_with(self);
@@ -92,4 +98,23 @@ pub fn finish(program: &mut Program, marks: Marks, needs: Needs) {
         program.mutate(hygiene_with_config(config));
     }
     program.mutate(fixer(None));
+    if needs.async_call {
+        program.visit_mut_with(&mut WrapAsyncCallee);
+    }
+}
+
+fn is_named_async(callee: &Callee) -> bool {
+    callee.as_expr().and_then(|callee| callee.unwrap_parens().as_ident()).is_some_and(|name| name.sym == "async")
+}
+
+/// Boa takes every `async (` for the start of an arrow function.
+struct WrapAsyncCallee;
+
+impl VisitMut for WrapAsyncCallee {
+    fn visit_mut_callee(&mut self, callee: &mut Callee) {
+        match (is_named_async(callee), callee) {
+            (true, Callee::Expr(name)) => **name = ParenExpr { span: DUMMY_SP, expr: name.clone() }.into(),
+            (_, callee) => callee.visit_mut_children_with(self),
+        }
+    }
 }

@@ -12,7 +12,15 @@ use xshell::Shell;
 use crate::tools::{Toolchain, output};
 
 const VERSION: &str = "0.22.0";
-const CRATES: [&str; 5] = ["boa_ast", "boa_engine", "boa_gc", "boa_parser", "boa_string"];
+/// Boa's crates, and its regular expression engine.
+const CRATES: [(&str, &str); 6] = [
+    ("boa_ast", VERSION),
+    ("boa_engine", VERSION),
+    ("boa_gc", VERSION),
+    ("boa_parser", VERSION),
+    ("boa_string", VERSION),
+    ("regress", "0.12.0"),
+];
 
 fn patch_folder() -> PathBuf {
     crate::root().join("guest/patches")
@@ -33,7 +41,7 @@ fn patches(shell: &Shell) -> Result<Vec<PathBuf>> {
 
 fn series_fingerprint(shell: &Shell) -> Result<String> {
     let texts = patches(shell)?.iter().map(|path| shell.read_file(path)).collect::<Result<Vec<_>, _>>()?;
-    Ok(crate::fingerprint(texts.iter().map(String::as_str).chain([VERSION])))
+    Ok(crate::fingerprint(texts.iter().map(String::as_str).chain(CRATES.map(|(_, version)| version))))
 }
 
 fn git(args: &[&str]) -> Command {
@@ -72,7 +80,7 @@ pub fn prepare(rust: &Toolchain) -> Result<()> {
 /// Has cargo fetch the crates, and gives their folders.
 fn download(shell: &Shell, rust: &Toolchain) -> Result<Vec<(&'static str, PathBuf)>> {
     let scratch = shell.create_temp_dir()?;
-    let dependencies = CRATES.map(|name| format!("{name} = \"={VERSION}\"\n")).concat();
+    let dependencies = CRATES.map(|(name, version)| format!("{name} = \"={version}\"\n")).concat();
     let manifest =
         format!("[workspace]\n[package]\nname = \"fetch\"\nedition = \"2024\"\n[dependencies]\n{dependencies}");
     shell.write_file(scratch.path().join("Cargo.toml"), manifest)?;
@@ -85,7 +93,7 @@ fn download(shell: &Shell, rust: &Toolchain) -> Result<Vec<(&'static str, PathBu
     };
     CRATES
         .iter()
-        .map(|&name| Ok((name, folder(name).with_context(|| format!("cargo did not fetch {name}"))?)))
+        .map(|&(name, _)| Ok((name, folder(name).with_context(|| format!("cargo did not fetch {name}"))?)))
         .collect()
 }
 

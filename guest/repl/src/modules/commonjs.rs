@@ -144,7 +144,7 @@ pub fn prepare(path: &str, format: Format, modules: &Modules, context: &mut Cont
         }
         (None, _) => {
             let source = modules.sources.read(path, context)?;
-            match compile(&Script::new(path, &source, WRAPPER)?, Some(path), context) {
+            match Script::parse(path, &source, WRAPPER, |script| compile(script, Some(path), context)) {
                 Ok(function) => Body::Function(function),
                 Err(_)
                     if format == Format::Either

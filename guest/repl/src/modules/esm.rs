@@ -173,10 +173,11 @@ impl Found {
                 wrap(exports, context)
             };
         }
-        let script = Script::new(path, &modules.sources.read(path, context)?, "")?;
-        let source = Source::from_reader(script.code.as_bytes(), Some(path.as_ref()));
-        Module::parse_with_origin(source, None, Some(script.origin.clone()), context)
-            .map_err(|error| script.locate(error))
+        Script::parse(path, &modules.sources.read(path, context)?, "", |script| {
+            let source = Source::from_reader(script.code.as_bytes(), Some(path.as_ref()));
+            Module::parse_with_origin(source, None, Some(script.origin.clone()), context)
+                .map_err(|error| script.locate(error))
+        })
     }
 }
 

@@ -197,7 +197,7 @@ impl Modules {
             if self.builtin_names().any(|builtin| builtin == name) {
                 return Ok(Location::Builtin(name.to_owned()));
             }
-            let message = match refusal(name) {
+            let message = match refusal(name).filter(|_| importer.is_none_or(|file| !file.contains("node_modules"))) {
                 None if NODE_BUILTINS.contains(&name) || PREFIXED_BUILTINS.contains(&name) => {
                     return Ok(Location::Bridged(format!("node:{name}")));
                 }

@@ -88,9 +88,24 @@ pub struct Script {
 
 impl Script {
     /// `wrapper` is a line that the caller puts before the code.
-    pub fn new(path: &str, source: &str, wrapper: &'static str) -> JsResult<Self> {
+    pub fn parse<T>(
+        path: &str,
+        source: &str,
+        wrapper: &'static str,
+        mut parse: impl FnMut(&Self) -> JsResult<T>,
+    ) -> JsResult<T> {
+        let is_typed = paths::extension(path).ends_with("ts");
+        parse(&Self::new(path, source, wrapper, is_typed)?).or_else(|error| {
+            // Boa cannot read `using` declarations, or a call of a function named `async`. swc rewrites both.
+            let may_help = !is_typed && ["using ", "async(", "async ("].iter().any(|word| source.contains(word));
+            let rewritten = may_help.then(|| Self::new(path, source, wrapper, true).and_then(|script| parse(&script)));
+            rewritten.and_then(Result::ok).ok_or(error)
+        })
+    }
+
+    fn new(path: &str, source: &str, wrapper: &'static str, rewrites: bool) -> JsResult<Self> {
         let mut origin = Origin { name: path.to_owned(), wrapper, ..Origin::default() };
-        let code = if paths::extension(path).ends_with("ts") {
+        let code = if rewrites {
             let generated = cellar_syntax::strip_types(source).map_err(|error| {
                 syntax_error(&error.message, path, Some(Lines::of(source).position(source, error.offset)))
             })?;

@@ -48,6 +48,8 @@ pub(super) const NATIVES: &[(&str, Native)] = &[
     }),
     ("uptime", |_, cx| Ok((State::of(cx).surroundings.uptime() as f64 / 1e6).into())),
     ("memorySize", |_, _| Ok(memory_size().into())),
+    ("asyncContext", |_, cx| Ok(State::of(cx).jobs.async_context().map(JsValue::from).unwrap_or_default())),
+    ("setAsyncContext", |args, cx| nothing(State::of(cx).jobs.set_async_context(args.object(0).ok()))),
     ("nextTick", |args, cx| nothing(State::of(cx).jobs.next_tick(args.object(0)?))),
     ("queueMicrotask", |args, cx| nothing(State::of(cx).jobs.queue_microtask(args.object(0)?))),
     ("createRequire", |args, cx| Ok(modules::make_require(Some(&args.text(0)?), cx).into())),
