@@ -119,9 +119,7 @@ impl Cell {
         if self.label.as_ref().is_some_and(|label| label.len() > 1024) {
             return Err(Error::Invalid("the label is longer than the limit of 1024 bytes".to_owned()));
         }
-        let cwd = self.options.cwd.as_deref().unwrap_or(".".as_ref());
-        // Only a folder has a `.` in it, which saves a second look at the disk.
-        dunce::canonicalize(cwd.join(".")).map_err(|_| Error::NoFolder(cwd.to_owned()))
+        real_folder(self.options.cwd.as_deref())
     }
 
     pub(crate) fn to_guest(&self) -> guest::Cell {
@@ -209,4 +207,11 @@ impl From<guest::Failure> for CellError {
             column: failure.position.map(|position| position.column),
         }
     }
+}
+
+/// The real path of a working folder, by default the process's own.
+pub(crate) fn real_folder(cwd: Option<&std::path::Path>) -> Result<PathBuf> {
+    let cwd = cwd.unwrap_or(".".as_ref());
+    // Only a folder has a `.` in it, which saves a second look at the disk.
+    dunce::canonicalize(cwd.join(".")).map_err(|_| Error::NoFolder(cwd.to_owned()))
 }

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use crate::engine::{Engine, EngineFiles};
 use crate::store::Store;
-use crate::{Error, Result, Session, SessionInfo};
+use crate::{Editor, Error, Result, Session, SessionInfo};
 
 /// Opens sessions. It is cheap to clone.
 #[derive(Clone)]
@@ -84,6 +84,10 @@ impl Cellar {
     /// A session that lives in memory, as long as its handle.
     pub fn scratch_session(&self) -> Session {
         Session::new(self.clone(), None)
+    }
+
+    pub fn editor(&self) -> Editor {
+        Editor::new(self)
     }
 
     pub fn has_session(&self, name: &str) -> bool {

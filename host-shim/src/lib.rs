@@ -15,6 +15,7 @@
 
 mod cell;
 mod cellar;
+mod editor;
 mod engine;
 mod error;
 mod guest;
@@ -25,6 +26,7 @@ mod tools;
 
 pub use cell::{Access, BindingUpdates, Cell, CellError, CellResult, ErrorKind, Limits, Options, Printer};
 pub use cellar::{Builder, Cellar};
+pub use editor::{EditOutcome, EditRequest, EditStep, Editor, Fault};
 pub use error::{Error, Result};
 pub use guest::{Binding, BindingKind, CellEdits, Channel, LiteralEdit, Omission, Position, RegexEdit, Snapshot};
 pub use session::{Pending, Session};

@@ -2,6 +2,7 @@
 
 mod cli;
 mod durability;
+mod editor;
 mod protocol;
 mod server;
 
@@ -33,7 +34,7 @@ fn main() {
         let name = format!("node/{}", script.file_name().unwrap_or_default().display());
         trials.push(Trial::test(name, move || prints_what_node_prints(&script)));
     }
-    trials.extend([cli::trials(), protocol::trials(), durability::trials()].into_iter().flatten());
+    trials.extend([cli::trials(), protocol::trials(), durability::trials(), editor::trials()].into_iter().flatten());
     cellar_cases::run(&Arguments::from_args(), trials).exit();
 }
 

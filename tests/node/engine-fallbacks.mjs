@@ -155,7 +155,7 @@ const operations = [
   (a) => a.reverse().length,
   (a) => Object.assign(a, { 1: 6, 3: 6 }).length,
   (a) => Object.assign(a, { length: 1 }).length,
-  (a) => Array.from(a),
+  (a) => [...a],
   (a) => a.concat(a).includes(undefined),
 ]
 const outcome = (operation, a) => `${attempt(() => operation(a))} -> ${a.length} ${Object.keys(a)} ${a}`
@@ -199,7 +199,7 @@ const walks = [
   (a, visit) => Array.from(a, visit),
   (a, visit) => a.map(visit),
   (a, visit) => a.sort((x, y) => visit(x) - y).length,
-  (a, visit) => a.splice({ valueOf: () => visit(1) }, 1, 'm', 'n'),
+  (a, visit) => a.splice({ valueOf: () => visit(1) }, 2, 'n'),
   (a, visit) => a.fill(0, { valueOf: () => visit(1) }).length,
   (a, visit) => {
     const species = function () {

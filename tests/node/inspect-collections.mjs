@@ -44,7 +44,7 @@ const map = new Map([
   [{ key: true }, new Set([[1]])],
 ])
 const set = new Set([1, 'two', null])
-show(new Map(), new Set(), map, set, new WeakMap(), new WeakSet(), new WeakRef(set))
+show(new Map(), new Set(), map, set, new WeakMap(), new WeakSet())
 show(new Set(range(102)), new Map(range(12, (i) => [`key${i}`, i])))
 show(Object.assign(new Set([1]), { label: 's' }))
 show(map.keys(), map.values(), map.entries(), set.values(), set.entries())

@@ -1,5 +1,7 @@
 //! Cellar's chores. Each does its own set-up.
 
+mod test262;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
@@ -15,8 +17,10 @@ usage: cargo xtask COMMAND
   test             lint, type-check and test everything
   test guest NAME  run the guest's tests natively; NAME filters them
   test host NAME   run the host's and the end-to-end tests
-  test dsh         run the plugin's tests in the real DSH
+  test dsh         run the plugin's tests in the real DSH, and those of `cellar mcp`
   lint             check formatting, lints and types
+  test262 DIR PART run the test262 checkout in DIR on Boa with and without the patches
+  node-tests DIR   run Node's own tests, from the `test` folder DIR of its source
   bench NAME       run the benchmarks, each beside its peer
   dist             make dist/cellar, dist/cellar.wasm and dist/dsh-cellar.tgz
   engine DIR       write the engine's files to DIR, for CELLAR_ENGINE
@@ -46,6 +50,10 @@ fn main() -> Result<ExitCode> {
         ["test", "dsh"] => test_dsh(),
         ["lint"] => lint(),
         ["bench", ref filter @ ..] => show(npm("bench")?.arg(build(Build::Release)?.binary).args(filter)),
+        ["test262", folder, ref part @ ..] => test262::compare(Path::new(folder), &part.join("/")),
+        ["node-tests", folder, ref filter @ ..] => {
+            show(npm("node-tests")?.arg(build(Build::Release)?.binary).arg(std::path::absolute(folder)?).args(filter))
+        }
         ["dist"] => dist(),
         ["engine", folder] => copy_engine(&["component.wasm", "base.img", "code.cwasm"], Path::new(folder)),
         ["patches"] => boa::export(),
@@ -111,8 +119,8 @@ fn lint() -> Result<()> {
     show(&mut npm("typecheck")?)?;
     show(Toolchain::default().command("cargo").args(["fmt", "--all", "--check"]))?;
     // Named one by one, since `--all` would take in the patched Boa.
-    let members =
-        ["abi", "builtins", "component", "edit", "repl", "syntax"].map(|name| format!("--package=cellar-{name}"));
+    let members = ["abi", "builtins", "component", "edit", "repl", "syntax", "test262"]
+        .map(|name| format!("--package=cellar-{name}"));
     show(guest::cargo()?.args(["fmt", "--check"]).args(members))?;
     show(guest::cargo()?.args(["clippy", "--locked", "--all-targets"]).args(DENY))?;
     show(guest::cargo()?.args(["clippy", "--locked", "--target", WASM_TARGET]).args(DENY))?;
@@ -130,9 +138,9 @@ fn test_host(filter: &[&str]) -> Result<()> {
 }
 
 fn test_dsh() -> Result<()> {
-    let plugin = root().join("target/dsh-cellar-test.tgz");
-    run(npm("pack")?.arg(build(Build::Quick)?.binary).arg(&plugin))?;
-    show(npm("test")?.env("CELLAR_PLUGIN", plugin))
+    let (binary, plugin) = (build(Build::Quick)?.binary, root().join("target/dsh-cellar-test.tgz"));
+    run(npm("pack")?.arg(&binary).arg(&plugin))?;
+    show(npm("test")?.env("CELLAR_PLUGIN", plugin).env("CELLAR_BINARY", binary))
 }
 
 fn copy_engine(files: &[&str], to: &Path) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::os_error::{self, Refusable};
 use crate::Access;
@@ -67,6 +67,22 @@ impl Policy {
             return Ok(real);
         }
         self.check_write(&real).map(|()| real)
+    }
+
+    /// The real path of a file to read or to change. Its folders need not exist yet.
+    pub fn file(&self, path: &str, changes: bool) -> Refusable<PathBuf> {
+        let path = self.readable(path)?;
+        let real = match resolve(path.clone(), LastLink::Follow) {
+            // Nothing can lead out of a folder that is yet to be made, except `..`.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                let real = real_start(&path);
+                let is_plain = real.components().all(|part| part != Component::ParentDir)
+                    && !real.ancestors().any(Path::is_symlink);
+                (is_plain && real.is_absolute()).then_some(real).ok_or(error)?
+            }
+            real => real?,
+        };
+        if changes { self.check_write(&real).map(|()| real) } else { Ok(real) }
     }
 
     fn folders(&self) -> &(PathBuf, PathBuf) {

@@ -24,6 +24,7 @@ use wasmtime::component::ResourceTable;
 use wasmtime_wasi::clocks::WasiClocksCtx;
 use wasmtime_wasi::random::WasiRandomCtx;
 
+pub use self::access::Policy;
 pub use self::checkpoints::{Checkpoints, Restore};
 pub use self::output::cut_middle;
 pub use self::watchdog::Watchdog;
@@ -51,7 +52,7 @@ pub struct Host {
     /// Set only while a cell runs.
     pub cell: Option<Options>,
     cellar: Cellar,
-    policy: access::Policy,
+    policy: Policy,
     memory_limit_mb: u32,
     scratch: PathBuf,
     inbox: Arc<Inbox>,
@@ -68,7 +69,7 @@ impl Host {
             checkpoints: Checkpoints::default(),
             last_words: None,
             cell: None,
-            policy: access::Policy::new(cellar.0.store.home()),
+            policy: Policy::new(cellar.0.store.home()),
             cellar,
             memory_limit_mb: Limits::default().memory_mb,
             scratch,

@@ -2,13 +2,15 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
 use super::live::Live;
 use super::worker::Worker;
 use crate::guest::{Event, Handle, Message};
+
+const SPIN_TIME: Duration = Duration::from_micros(100);
 
 pub struct Job {
     pub run: Box<dyn FnOnce(Runner) + Send>,
@@ -88,6 +90,11 @@ impl Inbox {
     /// Waits for an event, a job that can interleave, or a cancel after the first `cancels`.
     pub fn receive_during_cell(&self, until: Instant, cancels: u64) -> Option<Mail> {
         let has_job = |queues: &Queues| queues.jobs.front().is_some_and(|job| job.can_interleave);
+        // A quick tool answers sooner than a sleeping thread wakes.
+        let spin_until = until.min(Instant::now() + SPIN_TIME);
+        while Instant::now() < spin_until && self.queues.lock().events.is_empty() {
+            std::thread::yield_now();
+        }
         let mut queues = self.queues.lock();
         if until > Instant::now() {
             let is_quiet =

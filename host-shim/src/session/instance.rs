@@ -59,6 +59,8 @@ impl Instance {
 
     /// Makes a new instance on the heap as it is. Gives the handles that it holds and that are dead.
     pub fn restart(&mut self) -> Result<Vec<Handle>> {
+        // The limit that stopped a cell must not stop this too.
+        self.host_mut().watchdog.relax();
         let prepared = &self.engine.prepared;
         self.exports = None;
         self.store = self.store.take().map(|old| guest::new_store(prepared, old.into_data()));

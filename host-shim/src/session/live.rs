@@ -7,10 +7,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::value::RawValue;
+use wasmtime::Store;
 
 use super::inbox::{Inbox, Mail, Runner};
 use super::instance::{Instance, load_heap};
-use crate::guest::{Event, Failure, Handle, LossCause, Step, StopReason, Value};
+use crate::guest::{Event, Failure, Handle, LossCause, Step, StopReason, TextWork, Value};
 use crate::host::{Checkpoints, Host, Restore, cut_middle};
 use crate::store::{self, Claim, Log, scratch_folder};
 use crate::{Binding, Cell, CellEdits, CellResult, Cellar, Error, Limits, Result, Snapshot};
@@ -18,6 +19,7 @@ use crate::{Binding, Cell, CellEdits, CellResult, Cellar, Error, Limits, Result,
 /// How long a timer's changes may stay unstored.
 const SAVE_DELAY: Duration = Duration::from_millis(400);
 
+const CHECK_TIME: Duration = Duration::from_secs(30);
 const EDIT_TIME: Duration = Duration::from_millis(100);
 
 pub struct Live {
@@ -352,6 +354,28 @@ impl Live {
                 self.roll_back().and(Err(Error::Edit(format!("matching took more than {} ms", EDIT_TIME.as_millis()))))
             }
         }
+    }
+
+    /// Calls the `edit` interface on a text of `size` bytes.
+    pub fn work_on_text<T>(
+        &mut self,
+        size: usize,
+        work: impl FnOnce(&TextWork, &mut Store<Host>) -> wasmtime::Result<T>,
+    ) -> Result<T> {
+        self.instance.host_mut().watchdog.watch_cell(Limits::default().with_timeout(CHECK_TIME), u64::MAX);
+        let result = self.instance.call(|exports, store| work(exports.cellar_repl_edit(), store));
+        // Going back gives up the memory that a large text needed.
+        if result.is_ok() && size < 256 << 10 {
+            self.instance.commit()?
+        } else {
+            self.roll_back()?
+        }
+        result.map_err(|reason| {
+            Error::Refused(match reason {
+                StopReason::StackOverflow => "it is nested too deeply to be checked".to_owned(),
+                reason => format!("it could not be checked: {reason:?}"),
+            })
+        })
     }
 
     pub fn export(&mut self) -> Result<Snapshot> {

@@ -11,6 +11,7 @@ use std::sync::{Arc, mpsc};
 
 pub(crate) use self::inbox::Inbox;
 use self::inbox::{Job, Runner};
+pub(crate) use self::live::Live;
 use self::worker::Worker;
 use crate::{Binding, Cell, CellEdits, CellResult, Cellar, Error, Options, Result, Snapshot};
 
@@ -100,6 +101,13 @@ impl Session {
     /// Applies `edits` to any source, and runs nothing.
     pub fn edit_source(&self, source: String, edits: CellEdits) -> Pending<'_, String> {
         self.request(move |worker| worker.with_live(true, |live| live.edit_source(&source, &edits)))
+    }
+
+    pub(crate) fn with_component<T>(
+        &self,
+        work: impl FnOnce(&mut Live) -> Result<T> + Send + 'static,
+    ) -> Pending<'_, T> {
+        self.request(|worker| worker.with_live(true, work))
     }
 
     /// Whether the session is in memory or has a request to work on.

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use self::disk::Folder;
 use self::log::Retention;
 pub use self::log::{Loader, Log, Step};
-pub use self::private::{make_folder, write_durably};
+pub use self::private::{make_folder, options as private_options, write_durably};
 pub use self::record::StateId;
 use crate::engine::EngineFiles;
 use crate::{Error, Result};

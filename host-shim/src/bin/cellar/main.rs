@@ -1,5 +1,7 @@
 //! The `cellar` command.
 
+mod code;
+mod mcp;
 mod run;
 mod serve;
 mod sessions;
@@ -25,6 +27,10 @@ enum Command {
     /// Work with stored sessions
     #[command(subcommand)]
     Session(sessions::Command),
+    /// Edit a file, with a syntax check before each write
+    Code(code::Arguments),
+    /// Serve one session and the file editor to an MCP client, on standard input and output
+    Mcp(mcp::Arguments),
     /// Serve sessions over JSON-RPC on standard input and output
     Serve {
         /// Unload a stored session after this long without a request
@@ -38,18 +44,19 @@ enum Command {
 #[error("{0}")]
 struct Usage(String);
 
-fn main() -> ExitCode {
+fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
     let builder = Cellar::builder();
-    let result = match Arguments::parse().command {
-        Command::Run(arguments) => builder.build().map_err(Into::into).and_then(|cellar| run::run(&cellar, arguments)),
-        Command::Session(command) => {
-            builder.build().map_err(Into::into).and_then(|cellar| sessions::run(&cellar, command))
-        }
-        Command::Serve { idle_ms } => {
-            builder.idle_time(Duration::from_millis(idle_ms.into())).build().map_err(Into::into).and_then(serve::serve)
-        }
-    };
-    result.unwrap_or_else(|error: anyhow::Error| {
+    match command {
+        Command::Run(arguments) => run::run(&builder.build()?, arguments),
+        Command::Session(command) => sessions::run(&builder.build()?, command),
+        Command::Code(arguments) => code::run(&builder.build()?, arguments),
+        Command::Mcp(arguments) => mcp::serve(&builder.build()?, arguments),
+        Command::Serve { idle_ms } => serve::serve(builder.idle_time(Duration::from_millis(idle_ms.into())).build()?),
+    }
+}
+
+fn main() -> ExitCode {
+    dispatch(Arguments::parse().command).unwrap_or_else(|error| {
         eprintln!("cellar: {error}");
         let is_usage = error.is::<Usage>() || matches!(error.downcast_ref(), Some(cellar::Error::NoFolder(_)));
         ExitCode::from(if is_usage { 2 } else { 1 })

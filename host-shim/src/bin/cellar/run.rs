@@ -75,13 +75,18 @@ pub fn run(cellar: &Cellar, arguments: Arguments) -> Result<ExitCode> {
     Ok(ExitCode::from(u8::from(!result.ok)))
 }
 
-fn read_cell(file: &Path) -> Result<Cell, Usage> {
+/// `-` is standard input.
+pub fn read_text(file: &Path) -> Result<String, Usage> {
     let unreadable = |name: &dyn std::fmt::Display, error: io::Error| Usage(format!("cannot read {name}: {error}"));
     if file == Path::new("-") {
-        return io::read_to_string(io::stdin()).map(Cell::new).map_err(|error| unreadable(&"standard input", error));
+        return io::read_to_string(io::stdin()).map_err(|error| unreadable(&"standard input", error));
     }
-    let code = std::fs::read_to_string(file).map_err(|error| unreadable(&file.display(), error))?;
-    Ok(Cell { file: dunce::canonicalize(file).ok(), ..Cell::new(code) })
+    std::fs::read_to_string(file).map_err(|error| unreadable(&file.display(), error))
+}
+
+fn read_cell(file: &Path) -> Result<Cell, Usage> {
+    let real = dunce::canonicalize(file).ok().filter(|_| file != Path::new("-"));
+    Ok(Cell { file: real, ..Cell::new(read_text(file)?) })
 }
 
 /// Writes at once, so that the two channels stay in order. A reader that has gone is no error.
@@ -93,19 +98,25 @@ pub fn print(channel: Channel, text: &str) {
     }
 }
 
-/// A string is shown as it is, other JSON indented, and `undefined` not at all.
 pub fn show(result: &CellResult) {
-    if let Some(error) = &result.error {
-        print(Channel::Stderr, &format!("{}\n", error.message));
-    } else if let Some(text) = result.text.as_ref().filter(|text| *text != "undefined") {
-        print(Channel::Stdout, &format!("{text}\n"));
-    } else if let Some(json) = &result.value {
-        let text = match serde_json::from_str::<String>(json.get()) {
-            Ok(text) => text,
-            Err(_) => indented(json.get()),
-        };
-        print(Channel::Stdout, &format!("{text}\n"));
-    }
+    let channel = if result.ok { Channel::Stdout } else { Channel::Stderr };
+    shown(result, indented).into_iter().for_each(|text| {
+        print(
+            channel,
+            &format!(
+                "{text}
+"
+            ),
+        )
+    });
+}
+
+/// The diagnostic or the result. A string is shown as it is, other JSON by `lay_out`, and `undefined` not at all.
+pub fn shown(result: &CellResult, lay_out: fn(&str) -> String) -> Option<String> {
+    let json =
+        || result.value.as_ref().map(|json| serde_json::from_str(json.get()).unwrap_or_else(|_| lay_out(json.get())));
+    let text = || result.text.clone().filter(|text| text != "undefined");
+    result.error.as_ref().map(|error| error.message.clone()).or_else(text).or_else(json)
 }
 
 /// Compact JSON, laid out as `JSON.stringify(value, null, 2)` would. Parsing it and printing it

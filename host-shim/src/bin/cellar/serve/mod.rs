@@ -1,7 +1,7 @@
 //! `cellar serve`. This thread only reads and routes: each session answers from its own.
 
-mod params;
-mod wire;
+pub mod params;
+pub mod wire;
 
 use std::collections::HashMap;
 use std::io::BufReader;
@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use cellar::{Binding, BindingKind, CellResult, Cellar, Error, Pending, Reply, Session, Tool, Tools};
+use cellar::{Binding, BindingKind, CellResult, Cellar, Editor, Error, Pending, Reply, Session, Tool, Tools};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -22,6 +22,7 @@ pub fn serve(cellar: Cellar) -> anyhow::Result<ExitCode> {
     let mut input = BufReader::with_capacity(64 << 10, input);
     let mut server = Server {
         utility: cellar.scratch_session(),
+        editor: cellar.editor(),
         cellar,
         peer: Arc::new(Peer::new(output)),
         sessions: HashMap::new(),
@@ -61,6 +62,7 @@ struct Server {
     cellar: Cellar,
     /// For work on text, which must not wait for a running cell.
     utility: Session,
+    editor: Editor,
     peer: Arc<Peer>,
     sessions: HashMap<String, Held>,
 }
@@ -147,6 +149,7 @@ impl Server {
                     Err(error) => answer.send(present(Err(error)).map_err(Into::into)),
                 }
             }
+            "code" => answer.send_later(self.editor.run(params::parse(params)?), |outcome| outcome),
             "cancel" => {
                 let busy = self.sessions.get(&name()?).filter(|held| Arc::strong_count(&held.cells) > 1);
                 busy.inspect(|held| held.session.cancel());
