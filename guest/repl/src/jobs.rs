@@ -42,7 +42,7 @@ fn pop<T>(queue: &RefCell<VecDeque<T>>) -> Option<T> {
 pub fn report_uncaught<T>(result: JsResult<T>, context: &mut Context) {
     if let Err(error) = result {
         let thrown = js::thrown(error, context);
-        if !State::of(context).jobs.offer(&[thrown.clone()], context) {
+        if !State::of(context).jobs.offer(std::slice::from_ref(&thrown), context) {
             warn(&format!("uncaught exception in a callback: {}", describe_thrown(&thrown, context)));
         }
     }

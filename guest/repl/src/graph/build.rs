@@ -154,7 +154,7 @@ impl Builder {
             Prototype::Usual => {}
             Prototype::Null => drop(object.set_prototype(None)),
             Prototype::Of(class) => {
-                drop(object.set_prototype(self.object(class)?.get(js::key("prototype"), context)?.into_object()))
+                object.set_prototype(self.object(class)?.get(js::key("prototype"), context)?.into_object());
             }
         }
         if node.is_frozen {

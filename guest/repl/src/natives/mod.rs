@@ -1,5 +1,7 @@
 //! The module `cellar:native`: what Rust gives the Node library. node/src/native.d.ts has its types.
 
+#![expect(clippy::unit_arg, reason = "`nothing(call())` keeps each native to one line")]
+
 mod channels;
 mod compression;
 mod files;

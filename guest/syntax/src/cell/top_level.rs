@@ -13,6 +13,8 @@ use super::{Declaration, Kind, Names};
 use crate::parse::{offset, range};
 use crate::{SyntaxError, nodes};
 
+type Declare<'a> = dyn FnMut(&Ident, Kind, Span, Option<Span>) + 'a;
+
 /// Lists the declarations of the cell as it was written.
 pub fn collect(body: &mut Vec<Stmt>, strict: bool, declarations: &mut Vec<Declaration>) {
     start_containers_afresh(body);
@@ -25,10 +27,7 @@ pub fn collect(body: &mut Vec<Stmt>, strict: bool, declarations: &mut Vec<Declar
             definition: definition.map(range),
         });
     };
-    let variables = |decls: &[VarDeclarator],
-                     kind: Kind,
-                     statement: Span,
-                     add: &mut dyn FnMut(&Ident, Kind, Span, Option<Span>)| {
+    let variables = |decls: &[VarDeclarator], kind: Kind, statement: Span, add: &mut Declare| {
         for decl in decls {
             let is_definition =
                 |init: &&Expr| decl.name.is_ident() && (init.is_arrow() || init.is_fn_expr() || init.is_class());
