@@ -16,13 +16,16 @@ use crate::{Editor, Error, Result, Session, SessionInfo};
 #[derive(Clone)]
 pub struct Cellar(pub(crate) Arc<Shared>);
 
+/// Empty until the engine is loaded.
+type EngineSlot = Arc<Mutex<Option<Arc<Engine>>>>;
+
 pub(crate) struct Shared {
     pub store: Store,
     /// The engine that new sessions get.
     pub newest: EngineFiles,
     pub idle_time: Duration,
     pub tracking: Tracking,
-    engines: Mutex<HashMap<String, Arc<Mutex<Option<Arc<Engine>>>>>>,
+    engines: Mutex<HashMap<String, EngineSlot>>,
 }
 
 #[derive(Default)]
