@@ -10,6 +10,8 @@ crate::trials![
     tool_calls_overlap_and_a_stop_keeps_the_answered_ones,
     a_blocked_host_call_ends_only_its_cell,
     bindings_are_listed_without_running_user_code,
+    an_edit_runs_the_last_cell_again,
+    a_limit_that_has_passed_does_not_stop_the_rollback,
     oversized_output_is_cut_in_the_middle,
     the_end_of_input_finishes_the_requests_in_hand,
     a_cell_cannot_reach_the_protocol_or_leave_its_access_mode,
@@ -211,4 +213,26 @@ fn a_cell_cannot_reach_the_protocol_or_leave_its_access_mode() {
     assert_eq!(attempt("isolated", "require('assert').deepEqual(Object.keys(process.env), [])"), "done");
     assert_eq!(std::fs::read_to_string(outside.join("file")).expect("the file"), "theirs");
     assert_eq!(outside.read_dir().expect("a folder").count(), 1);
+}
+
+fn an_edit_runs_the_last_cell_again() {
+    let home = temp();
+    let mut server = Server::start(home.path());
+    let edit = |old: &str| json!({ "session": "s", "edits": [{ "old_string": old, "new_string": "'$&'" }] });
+    assert_eq!(server.call("edit", edit("x"))["error"]["code"], "PTC-E001");
+    server.run("s", "const list = [absent]; list");
+    assert_eq!(server.call("edit", edit("list"))["error"]["code"], "PTC-E001");
+    assert_eq!(server.call("edit", edit("absent"))["value"], json!(["$&"]));
+}
+
+fn a_limit_that_has_passed_does_not_stop_the_rollback() {
+    let home = temp();
+    let mut server = Server::start(home.path());
+    server.call("run", in_memory("const kept = 1"));
+    // The stops fall at different places between two ticks of the engine's clock.
+    for timeout in 1..=40 {
+        let blocked = with(in_memory("require('child_process').execSync('sleep 60')"), "timeoutMs", timeout);
+        assert_eq!(server.call("run", with(blocked, "access", "danger-full-access"))["error"]["kind"], "timeout");
+    }
+    assert_eq!(server.call("run", in_memory("kept"))["value"], 1);
 }

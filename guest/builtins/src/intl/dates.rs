@@ -165,6 +165,7 @@ impl Dates {
         let twelve = options.get("hour12")?.map(|value| value.to_boolean());
         let cycle = options.choice("hourCycle", &CYCLES)?;
         let cycle = match twelve {
+            Some(true) if options.locale.id.language.as_str() == "ja" => Some("h11"),
             Some(twelve) => Some(if twelve { "h12" } else { "h23" }),
             None => cycle,
         };
