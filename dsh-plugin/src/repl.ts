@@ -42,6 +42,7 @@ export class Repl {
   readonly #ready: Promise<string[]>
   #target: EditTarget | undefined
   #isUsed = false
+  #isStored = false
   #owesVariableList = true
 
   /** A fork is made at once, because the parent keeps only so much history and may be deleted. */
@@ -98,7 +99,10 @@ export class Repl {
   }
 
   #use(): void {
-    if (!this.#isUsed && this.#around.settings().durableReplay) this.#around.willStore(this.owner.id)
+    if (!this.#isStored && this.#around.settings().durableReplay) {
+      this.#around.willStore(this.owner.id)
+      this.#isStored = true
+    }
     this.#isUsed = true
   }
 

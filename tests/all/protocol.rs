@@ -10,6 +10,7 @@ crate::trials![
     tool_calls_overlap_and_a_stop_keeps_the_answered_ones,
     a_blocked_host_call_ends_only_its_cell,
     bindings_are_listed_without_running_user_code,
+    storing_can_be_switched_while_a_session_is_loaded,
     an_edit_runs_the_last_cell_again,
     a_limit_that_has_passed_does_not_stop_the_rollback,
     oversized_output_is_cut_in_the_middle,
@@ -235,4 +236,21 @@ fn a_limit_that_has_passed_does_not_stop_the_rollback() {
         assert_eq!(server.call("run", with(blocked, "access", "danger-full-access"))["error"]["kind"], "timeout");
     }
     assert_eq!(server.call("run", in_memory("kept"))["value"], 1);
+}
+
+fn storing_can_be_switched_while_a_session_is_loaded() {
+    let home = temp();
+    let stored = |code| with(in_memory(code), "store", true);
+    let mut server = Server::start(home.path());
+    server.call("run", in_memory("let n = 0; const next = () => ++n; next()"));
+    assert_eq!(server.call("run", stored("next()"))["value"], 2);
+    assert_eq!(server.call("run", in_memory("next()"))["value"], 3);
+    drop(server);
+
+    let mut server = Server::start(home.path());
+    assert_eq!(server.value("s", "n"), 2, "the last cell was not stored");
+    server.call("run", in_memory("next()"));
+    assert_eq!(server.call("run", stored("next()"))["logs"], json!([]));
+    drop(server);
+    assert_eq!(Server::start(home.path()).value("s", "next()"), 5);
 }

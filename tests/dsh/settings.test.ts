@@ -92,6 +92,9 @@ test('without durableReplay, variables last in memory only', async (t) => {
   const fork = await (await session.fork()).turn('typeof a')
   assert.match(fork.results[0] ?? '', /are gone \(durableReplay is off\)\nundefined$/)
   assert.equal(fork.notices(/has no variables/).length, 1)
+  await web.configure(t, { durableReplay: true })
+  assert.equal((await session.play('a'))[0], '1')
+  assert.ok((await home.storedRepls()).includes(session.id))
 })
 
 test("enabled: false gives back DSH's runtime and prompt, until it is undone", async (t) => {

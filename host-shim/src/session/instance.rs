@@ -155,6 +155,11 @@ impl Instance {
         self.restart()
     }
 
+    /// For a log that has none of this heap yet.
+    pub fn mark_all_unsaved(&mut self) {
+        self.unsaved = Vec::from_iter([self.engine.base.layout.mutable..self.heap.bytes().len()]);
+    }
+
     /// Gives `store` the committed memory and where it has changed. If that fails, the changes are
     /// offered again next time.
     pub fn save(&mut self, store: impl FnOnce(&[u8], &[Range<usize>]) -> io::Result<()>) -> io::Result<()> {

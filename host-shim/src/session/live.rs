@@ -384,6 +384,37 @@ impl Live {
         self.roll_back().and(snapshot)
     }
 
+    /// Carries on in a new history: on disk under `name`, or else in memory.
+    pub fn move_to(&mut self, name: Option<&str>) -> Result<()> {
+        self.save_pending()?;
+        let shared = &self.cellar.0;
+        let failed = |error: io::Error| Error::storage(name.unwrap_or_default(), error);
+        (self.log, self.claim) = match name {
+            None => (store::memory_log().map_err(failed)?, None),
+            Some(name) => {
+                super::worker::check_name(name)?;
+                if !Arc::ptr_eq(&self.instance.engine, &shared.engine(&shared.newest.id)?) {
+                    return Err(Error::Refused("a session from an older build cannot be stored again".to_owned()));
+                }
+                if shared.store.exists(name) {
+                    shared.store.delete(name)?;
+                }
+                shared.store.create(name, &shared.newest).map_err(failed)?;
+                let claim = shared.store.claim(name)?;
+                (claim.open_log().map_err(failed)?.0, Some(claim))
+            }
+        };
+        self.instance.mark_all_unsaved();
+        // A failure is reported with the next cell's record.
+        let _ = self.save(store::Step::Aside, None);
+        Ok(())
+    }
+
+    /// Shows a warning with the next cell's output.
+    pub fn warn(&mut self, warning: String) {
+        self.instance.host_mut().output.note(warning);
+    }
+
     pub fn undo(&mut self) -> Result<()> {
         self.save_pending()?;
         match self.log.undo() {

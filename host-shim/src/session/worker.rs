@@ -123,6 +123,15 @@ impl Worker {
         result
     }
 
+    pub fn store_as(&mut self, name: Option<String>) {
+        if let Some(live) = &mut self.live
+            && let Err(error) = live.move_to(name.as_deref())
+        {
+            return live.warn(format!("warning[PTC-R003]: the session stays where it is: {error}"));
+        }
+        self.name = name;
+    }
+
     pub fn undo(&mut self) -> Result<()> {
         self.with_live(false, Live::undo)
     }

@@ -108,7 +108,7 @@ impl Server {
         }
     }
 
-    /// The session of that name. Whether it is stored can change only while it is not loaded.
+    /// The session of that name. `store` decides how one that is not loaded is opened.
     fn held(&mut self, name: &str, store: Option<bool>) -> &Held {
         let is_stale = |held: &Held| store.is_some_and(|store| store != held.is_stored) && !held.session.is_loaded();
         if self.sessions.get(name).is_none_or(is_stale) {
@@ -184,6 +184,13 @@ impl Server {
 
     fn run(&mut self, mut params: Run, answer: Answer) {
         let (session, store) = (std::mem::take(&mut params.session), params.store.unwrap_or(true));
+        if let Some(held) = self.sessions.get_mut(&session)
+            && params.store == Some(!held.is_stored)
+            && held.session.is_loaded()
+        {
+            held.session.store_as(store.then(|| session.clone()));
+            held.is_stored = store;
+        }
         let tools =
             params.tools.take().map(|list| ClientTools { peer: self.peer.clone(), session: session.clone(), list });
         let edits =
