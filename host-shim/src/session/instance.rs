@@ -157,7 +157,7 @@ impl Instance {
 
     /// For a log that has none of this heap yet.
     pub fn mark_all_unsaved(&mut self) {
-        self.unsaved = Vec::from_iter([self.engine.base.layout.mutable..self.heap.bytes().len()]);
+        self.unsaved = std::iter::once(self.engine.base.layout.mutable..self.heap.bytes().len()).collect();
     }
 
     /// Gives `store` the committed memory and where it has changed. If that fails, the changes are
