@@ -48,8 +48,8 @@ fn prints_what_node_prints(script: &Path) -> Result<(), Failed> {
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     };
     let home = tempfile::tempdir()?;
-    let node = std::env::var("CELLAR_TEST_NODE")
-        .map_err(|_| "run this through `cargo xtask test host`, which finds Node 24")?;
+    let node =
+        std::env::var("CELLAR_NODE").map_err(|_| "run this through `cargo xtask test host`, which finds Node 24")?;
     let (expected, actual) = (printed(&mut Command::new(node))?, printed(cellar(home.path()).arg("run"))?);
     let differences = expected.lines().zip(actual.lines()).enumerate().filter(|(_, (node, cellar))| node != cellar);
     let report: String = differences

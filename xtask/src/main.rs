@@ -134,7 +134,7 @@ fn test_guest(filter: &[&str]) -> Result<()> {
 
 fn test_host(filter: &[&str]) -> Result<()> {
     let node = output(Toolchain::node(NODE_VERSION)?.command("node").args(["-p", "process.execPath"]))?;
-    show(cargo("test", Build::Quick)?.env("CELLAR_TEST_NODE", node.trim()).args(["--", "--quiet"]).args(filter))
+    show(cargo("test", Build::Quick)?.env("CELLAR_NODE", node.trim()).args(["--", "--quiet"]).args(filter))
 }
 
 fn test_dsh() -> Result<()> {
