@@ -7,33 +7,42 @@ import { Cellar } from '../support/cellar.ts'
 import { installQuickJs, startQuickJs } from '../support/quickjs.ts'
 import { ms, type Row, ratioTarget, relative } from '../support/table.ts'
 import { median, timed } from '../support/timing.ts'
-import WORKLOADS from '../workloads.json' with { type: 'json' }
+import PROFILED from '../workloads.json' with { type: 'json' }
+import HELD_OUT from '../workloads-held-out.json' with { type: 'json' }
 
 const ROUNDS = 3
-/** These call no builtin, so they count only towards the mean. */
-const INTERPRETER_ONLY = ['calls', 'arithmetic']
+/** The highest ratios to QuickJS's time that meet the targets. */
+const HIGHEST_MEAN = 1 / 2
+const HIGHEST_SINGLE = 2
 
+/** A promise that the code ends in is awaited. */
+type Workload = { name: string; code: string; value: unknown }
 type Times = Record<'Cellar' | 'QuickJS' | 'Node', number>
 
 export async function workloads(binary: string): Promise<Row[]> {
   installQuickJs()
-  // A workload that fails is taken out of this map.
-  const samples = new Map(WORKLOADS.map(({ name }) => [name, [] as Times[]]))
-  for (let round = 0; round < ROUNDS; round++) await runRound(binary, samples)
+  const profiled = await measureSuite(binary, PROFILED)
+  const heldOut = await measureSuite(binary, HELD_OUT)
+  // The held-out suite shows whether gains carry over to other code, so its rows name no workload to tune to.
+  const ranked = [...heldOut.values()].sort((a, b) => ratioOf(a) - ratioOf(b))
+  return [
+    ...PROFILED.map(({ name }) => row(name, profiled.get(name), HIGHEST_SINGLE)),
+    meanRow('Geometric mean', profiled, PROFILED),
+    row('Held out: best', ranked.at(0), HIGHEST_SINGLE),
+    row('Held out: worst', ranked.at(-1), HIGHEST_SINGLE),
+    meanRow('Held out: geometric mean', heldOut, HELD_OUT),
+  ]
+}
 
-  const medians = new Map([...samples].map(([name, times]) => [name, combine(times, median)]))
-  const rows = WORKLOADS.map(({ name }) => {
-    const times = medians.get(name)
-    if (!times) return { Workload: name, Cellar: 'failed' }
-    return row(name, times, INTERPRETER_ONLY.includes(name) ? undefined : 1)
-  })
-  const mean = combine([...medians.values()], geometricMean)
-  const isWhole = medians.size === WORKLOADS.length
-  return [...rows, isWhole ? row('Geometric mean', mean, 2) : row('Mean of the rest', mean, undefined)]
+/** The median times of each workload that did not fail. */
+async function measureSuite(binary: string, suite: Workload[]): Promise<Map<string, Times>> {
+  const samples = new Map(suite.map(({ name }) => [name, [] as Times[]]))
+  for (let round = 0; round < ROUNDS; round++) await runRound(binary, suite, samples)
+  return new Map([...samples].map(([name, times]) => [name, combine(times, median)]))
 }
 
 /** Later workloads use the variables of earlier ones, so each round starts every engine afresh. */
-async function runRound(binary: string, samples: Map<string, Times[]>): Promise<void> {
+async function runRound(binary: string, suite: Workload[], samples: Map<string, Times[]>): Promise<void> {
   await using cellar = new Cellar(binary)
   using quickJs = startQuickJs()
   // A contextified global object would slow Node's access to top-level names.
@@ -45,7 +54,7 @@ async function runRound(binary: string, samples: Map<string, Times[]>): Promise<
   })
 
   await measure('1', 1)
-  for (const { name, code, value } of WORKLOADS) {
+  for (const { name, code, value } of suite) {
     try {
       samples.get(name)?.push(await measure(code, value))
     } catch (error) {
@@ -65,14 +74,23 @@ function geometricMean(values: number[]): number {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length)
 }
 
-function row(Workload: string, times: Times, highestRatio: number | undefined): Row {
-  const ratio = times.Cellar / times.QuickJS
+function ratioOf(times: Times): number {
+  return times.Cellar / times.QuickJS
+}
+
+function meanRow(title: string, medians: Map<string, Times>, suite: Workload[]): Row {
+  const isWhole = medians.size === suite.length
+  return row(title, isWhole ? combine([...medians.values()], geometricMean) : undefined, HIGHEST_MEAN)
+}
+
+function row(Workload: string, times: Times | undefined, highestRatio: number): Row {
+  if (!times) return { Workload, Cellar: 'failed' }
   return {
     Workload,
     Cellar: ms(times.Cellar),
     Node: ms(times.Node),
     'Ratio to Node': relative(times.Cellar / times.Node),
     QuickJS: ms(times.QuickJS),
-    ...(highestRatio ? ratioTarget(ratio, highestRatio) : { Ratio: relative(ratio) }),
+    ...ratioTarget(ratioOf(times), highestRatio),
   }
 }
