@@ -4,6 +4,8 @@ import { chmodSync, cpSync, mkdtempDisposableSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join, resolve } from 'node:path'
 import { buildSync } from 'esbuild'
+import { buildPanel } from '../ui-panel/build.ts'
+import manifest from './package.json' with { type: 'json' }
 import { binaryPath } from './src/binary.ts'
 
 const { npm_execpath: npm, INIT_CWD: callerFolder = '.' } = process.env
@@ -26,6 +28,7 @@ buildSync({
   // Its `paths` are for type checking: they would bundle the tests' copy of DSH.
   tsconfigRaw: {},
 })
+buildPanel(manifest.name, join(stage.path, 'lib'))
 for (const file of ['package.json', 'cordis.patch.yml', '../LICENSE']) {
   cpSync(join(import.meta.dirname, file), join(stage.path, basename(file)))
 }

@@ -1,0 +1,26 @@
+// A session's status, whose revisions tell the views when to ask again.
+import type { SessionProps } from '../dsh.ts'
+import { type SessionStatus, useAnswer } from '../route.ts'
+import { compareSettings } from '../settings/state.ts'
+
+const POLL_MS = { working: 500, idle: 2000 }
+
+/** Keeps the status fresh while the page is visible. */
+export function useWatchedStatus({ sessionId, useSessions }: SessionProps): SessionStatus | undefined {
+  const pace = useSessions(({ byId }) => (byId[sessionId]?.running ? 'working' : 'idle'))
+  return useAnswer(
+    'session.status',
+    { sessionId },
+    {
+      revision: pace,
+      refreshInterval: POLL_MS[pace],
+      onSuccess: ({ settings }) => compareSettings(settings),
+    },
+  ).data
+}
+
+/** The status as a watcher last saw it. */
+export function useStatus(sessionId: string | undefined): SessionStatus | undefined {
+  const params = sessionId === undefined ? undefined : { sessionId }
+  return useAnswer('session.status', params, { revalidateIfStale: false, revalidateOnFocus: false }).data
+}
