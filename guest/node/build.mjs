@@ -19,6 +19,7 @@ const substitutes = {
   stream: 'stream',
   string_decoder: 'string_decoder',
   'string_decoder/': 'string_decoder',
+  'web-stream-errors': 'internal/stream/web-errors',
 }
 
 const defaultEncoding = "this.defaultEncoding = (options && options.defaultEncoding) || 'utf8'"
@@ -26,6 +27,9 @@ const checkedEncoding = [defaultEncoding, `${defaultEncoding}; Buffer.from('', t
 
 /** Changes that Node has made since readable-stream was cut: for each file, what to replace. */
 const streamPatches = {
+  // Without it, the writes that wait in a destroyed duplex never hear of it.
+  'duplex.js': [['function Duplex(options) {', 'Duplex.prototype.destroy = Writable.prototype.destroy\n$&']],
+  'errors.js': [['super(getMessage(code, message, args))', '$&; this.code = code']],
   // A write between the two ticks overtook those that were waiting.
   'destroy.js': [['process.nextTick(emitConstructNT, stream)', 'emitConstructNT(stream)']],
   'readable.js': [
@@ -38,6 +42,7 @@ const streamPatches = {
   ],
   'writable.js': [
     checkedEncoding,
+    ['err : ERR_MULTIPLE_CALLBACK()', 'err : new ERR_MULTIPLE_CALLBACK()'],
     ['onfinishCallbacks[i]()', 'onfinishCallbacks[i](null)'],
     ['state.pendingcb--\n    cb()', 'state.pendingcb--\n    cb(state.errored ?? null)'],
   ],
@@ -50,6 +55,11 @@ function patchStreams({ path }) {
     contents = contents.replace(before, after)
   }
   return { contents }
+}
+
+function patchWebStreams({ path }) {
+  const source = readFileSync(path, 'utf8').replace(/\b(?:new )?(TypeError\(`)/g, 'coded$1')
+  return { contents: `const { codedTypeError } = require('web-stream-errors');${source}` }
 }
 
 /**
@@ -91,6 +101,10 @@ async function bundle(file) {
     plugins: [
       { name: 'substitutes', setup: (hooks) => hooks.onResolve({ filter: /^[^.]/ }, substitute) },
       { name: 'patches', setup: (hooks) => hooks.onLoad({ filter: /readable-stream.lib/ }, patchStreams) },
+      {
+        name: 'codes',
+        setup: (hooks) => hooks.onLoad({ filter: /web-streams-polyfill.dist/ }, patchWebStreams),
+      },
     ],
   })
   return outputFiles[0].text

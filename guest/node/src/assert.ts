@@ -1,48 +1,63 @@
 import { inspect, kindOf } from 'cellar:native'
 import { AssertionError, type Failure, raise } from './internal/assert/error'
 import { throwAssertions } from './internal/assert/throws'
-import { named } from './internal/define'
-import { invalidType, missingArguments } from './internal/errors'
+import { defineLazy, named } from './internal/define'
+import { invalidType, missingArguments, typeError } from './internal/errors'
 import { warnDeprecated } from './internal/process/warnings'
 import { isDeepEqual, type Mode } from './internal/util/deep-equal'
+import { validateOneOf } from './internal/validate'
 
-type Test = (actual: unknown, expected: unknown) => boolean
+interface Options {
+  diff?: string
+  strict?: boolean
+  skipPrototype?: boolean
+}
 
-function truthiness(name: string) {
-  const assertion = (...args: unknown[]): void => {
-    if (args[0]) return
-    const fallback =
-      args.length === 0
-        ? 'No value argument passed to `assert.ok()`'
-        : 'The expression evaluated to a falsy value'
-    raise(
-      { actual: args[0], expected: true, message: args[1], operator: '==', stackStartFn: assertion },
-      fallback,
-    )
+type Test = (actual: unknown, expected: unknown, options?: Options) => boolean
+
+/** Each `Assert`'s own. A method that is called without its instance has none. */
+const optionsOf = new WeakMap<object, Options>()
+
+/** Makes an assertion into a method that heeds its instance's options. */
+function method(name: string, check: (args: unknown[], options?: Options) => [Failure, string?] | undefined) {
+  function assertion(this: object, ...args: unknown[]): void {
+    const options = optionsOf.get(this)
+    const failed = check(args, options)
+    if (failed) raise({ ...failed[0], diff: options?.diff, stackStartFn: assertion }, failed[1])
   }
   return named(name, assertion)
+}
+
+function truthiness(name: string) {
+  const assertion = method(name, (args) => {
+    if (args[0]) return undefined
+    const failure = { actual: args[0], expected: true, message: args[1], operator: '==' }
+    if (args.length === 0) return [failure, 'No value argument passed to `assert.ok()`']
+    const source: string | undefined = require('./internal/assert/source').sourceOfCall(assertion)
+    return [failure, `The expression evaluated to a falsy value${source ? `:\n\n  ${source}\n` : ''}`]
+  })
+  return assertion
 }
 
 function comparison(name: string, holds: Test, operator = name) {
-  const assertion = (...args: unknown[]): void => {
+  return method(name, (args, options) => {
     if (args.length < 2) throw missingArguments('actual', 'expected')
     const [actual, expected, message] = args
-    if (!holds(actual, expected)) raise({ actual, expected, message, operator, stackStartFn: assertion })
-  }
-  return named(name, assertion)
+    return holds(actual, expected, options) ? undefined : [{ actual, expected, message, operator }]
+  })
 }
 
 function matching(operator: string, wanted: boolean, complaint: string) {
-  const assertion = (actual: unknown, expected: RegExp, message?: unknown): void => {
+  return method(operator, ([actual, expected, message]) => {
     if (kindOf(expected) !== 'RegExp') throw invalidType('regexp', 'an instance of RegExp', expected)
-    if (typeof actual === 'string' && (expected.exec(actual) !== null) === wanted) return
+    if (typeof actual === 'string' && ((expected as RegExp).exec(actual) !== null) === wanted)
+      return undefined
     const fallback =
       typeof actual === 'string'
         ? `The input ${complaint} the regular expression ${inspect(expected)}. Input:\n\n${inspect(actual)}\n`
         : `The "string" argument must be of type string. Received type ${typeof actual} (${inspect(actual)})`
-    raise({ actual, expected, message, operator, stackStartFn: assertion }, fallback)
-  }
-  return named(operator, assertion)
+    return [{ actual, expected, message, operator }, fallback]
+  })
 }
 
 function fail(...args: unknown[]): never {
@@ -70,12 +85,12 @@ function ifError(actual: unknown): void {
 const looselyEqual: Test = (actual, expected) => actual == expected || Object.is(actual, expected)
 const deep =
   (mode: Mode): Test =>
-  (actual, expected) =>
-    isDeepEqual(actual, expected, mode)
+  (actual, expected, options) =>
+    isDeepEqual(actual, expected, mode === 'strict' && options?.skipPrototype ? 'anyPrototype' : mode)
 const not =
   (test: Test): Test =>
-  (actual, expected) =>
-    !test(actual, expected)
+  (...args) =>
+    !test(...args)
 
 const assertions = {
   AssertionError,
@@ -96,11 +111,28 @@ const assertions = {
   ifError,
 }
 
-const strict = Object.assign(truthiness('strict'), assertions, {
+const strictForms = {
   equal: assertions.strictEqual,
   notEqual: assertions.notStrictEqual,
   deepEqual: assertions.deepStrictEqual,
   notDeepEqual: assertions.notDeepStrictEqual,
-})
+}
 
-export = Object.assign(truthiness('assert'), assertions, { strict: Object.assign(strict, { strict }) })
+function Assert(this: object, options: Options = {}): void {
+  if (!new.target)
+    throw typeError('ERR_CONSTRUCT_CALL_REQUIRED', 'Class constructor Assert cannot be invoked without `new`')
+  if (options.diff !== undefined) validateOneOf(options.diff, 'options.diff', ['simple', 'full'])
+  optionsOf.set(this, { ...options })
+  if (options.strict ?? true) Object.assign(this, strictForms)
+}
+Object.assign(Assert.prototype, assertions)
+
+const strict = Object.assign(truthiness('strict'), assertions, strictForms, { Assert })
+const assert = Object.assign(truthiness('assert'), assertions, {
+  Assert,
+  strict: Object.assign(strict, { strict }),
+})
+for (const form of [assert, strict])
+  defineLazy(form, 'CallTracker', () => require('./internal/assert/call-tracker').CallTracker)
+
+export = assert

@@ -42,6 +42,7 @@ const buffer = {
   Buffer,
   SlowBuffer,
   transcode,
+  resolveObjectURL: (url: unknown) => require('./internal/web/object-urls').resolveObjectURL(url),
   isUtf8(input: unknown) {
     const bytes = bytesOf(input)
     return compareBytes(fromText(decode(bytes, 'utf8')), bytes) === 0

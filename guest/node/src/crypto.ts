@@ -8,6 +8,7 @@ import * as random from './internal/crypto/random'
 import { defineHidden, resultNames } from './internal/define'
 import { invalidType, rangeError } from './internal/errors'
 import { forward } from './internal/forward'
+import { deprecate } from './internal/util/functions'
 import { crypto as webcrypto } from './internal/web/crypto'
 
 function timingSafeEqual(first: unknown, second: unknown): boolean {
@@ -23,6 +24,9 @@ function timingSafeEqual(first: unknown, second: unknown): boolean {
   for (let index = 0; index < a.length; index++) difference |= a[index] ^ b[index]
   return difference === 0
 }
+
+const deprecatedClass = (type: typeof Hash | typeof Hmac, code: string) =>
+  deprecate(type as never, `crypto.${type.name} constructor is deprecated.`, code)
 
 const inNodeOnly = forward(
   'crypto',
@@ -43,8 +47,8 @@ const crypto = {
   createHash,
   createHmac,
   hash,
-  Hash,
-  Hmac,
+  Hash: deprecatedClass(Hash, 'DEP0179'),
+  Hmac: deprecatedClass(Hmac, 'DEP0181'),
   getHashes: () => [...hashNames(), ...namesInNode].sort(),
   getFips: () => 0,
   getRandomValues: (array: Uint8Array) => webcrypto.getRandomValues(array),

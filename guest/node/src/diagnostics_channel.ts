@@ -68,7 +68,16 @@ class Channel {
     }
     for (const [store, transform] of this.#stores) {
       const inner = run
-      run = () => store.run(transform ? transform(message) : message, inner)
+      run = () => {
+        let value = message
+        try {
+          if (transform) value = transform(message)
+        } catch (error) {
+          reportLater(error)
+          return inner()
+        }
+        return store.run(value, inner)
+      }
     }
     return run()
   }

@@ -1,3 +1,4 @@
+import { defineLazy } from './internal/define'
 import { invalidType } from './internal/errors'
 import { addAbortListener, isEmitter, on, once, type Source } from './internal/events/waiting'
 import { validateNumber } from './internal/validate'
@@ -10,6 +11,12 @@ function targetState(target: unknown, name: string) {
   if (!state) throw invalidType(name, 'an instance of EventEmitter or EventTarget', target)
   return state
 }
+
+defineLazy(
+  EventEmitter,
+  'EventEmitterAsyncResource',
+  () => require('./internal/events/async-resource').EventEmitterAsyncResource,
+)
 
 export = Object.assign(EventEmitter, {
   addAbortListener,

@@ -1,5 +1,4 @@
 import { defineHidden, named, promisifyCustom, resultNames } from './internal/define'
-import { refusing } from './internal/errors'
 import { forward } from './internal/forward'
 import { toPath, toTime } from './internal/fs/arguments'
 import { constants } from './internal/fs/constants'
@@ -11,6 +10,7 @@ import { callbackForm, callbackFormOfPromise, later, laterUnlessAborted } from '
 import { globSync, loadCopy, pathOperations } from './internal/fs/operations'
 import { Dirent, Stats } from './internal/fs/stats'
 import { ReadStream, WriteStream } from './internal/fs/streams'
+import { warnDeprecated } from './internal/process/warnings'
 import { onNextTurn } from './internal/timers'
 import { validateFunction } from './internal/validate'
 
@@ -21,8 +21,7 @@ const fs: Record<string, unknown> = {}
 for (const [name, operation] of Object.entries({
   ...pathOperations,
   fchmod: entries.fchmodSync,
-  // A descriptor means nothing to Node, so this cannot be forwarded. Given an error, tar turns to `chown`.
-  fchown: refusing('fchownSync', 'fs.fchown'),
+  fchown: entries.fchownSync,
   fdatasync: contents.fdatasyncSync,
   fstat: entries.fstatSync,
   fsync: contents.fsyncSync,
@@ -99,8 +98,13 @@ function createWriteStream(path: unknown, options?: unknown) {
   return WriteStream(path, options)
 }
 
-for (const name of ['F_OK', 'R_OK', 'W_OK', 'X_OK'] as const)
-  Object.defineProperty(fs, name, { value: constants[name] })
+for (const name of ['F_OK', 'R_OK', 'W_OK', 'X_OK'] as const) {
+  const get = () => {
+    warnDeprecated('DEP0176', `fs.${name} is deprecated, use fs.constants.${name} instead`)
+    return constants[name]
+  }
+  Object.defineProperty(fs, name, { get })
+}
 
 Object.assign(fs, {
   _toUnixTimestamp: (time: unknown) => toTime(time) / 1000,
@@ -130,6 +134,8 @@ Object.assign(fs, {
   Stats,
   ReadStream,
   WriteStream,
+  FileReadStream: ReadStream,
+  FileWriteStream: WriteStream,
   constants,
   promises,
 })

@@ -1,16 +1,21 @@
 import * as native from 'cellar:native'
 import { defineHidden, defineLazy, named } from './internal/define'
-import { outOfRange, plainError } from './internal/errors'
+import { outOfRange, plainError, refusing } from './internal/errors'
+import { activeResources } from './internal/process/active'
 import { env } from './internal/process/env'
+import { exitCode, isExiting } from './internal/process/exit'
 import { stderr, stdout } from './internal/process/stdio'
 import { reportUncaughtTo } from './internal/process/uncaught'
 import { emitWarning, printWarning } from './internal/process/warnings'
-import { validateArray, validateFunction, validateString } from './internal/validate'
+import { validateArray, validateBoolean, validateFunction, validateString } from './internal/validate'
 
 import EventEmitter = require('./internal/events/emitter')
 
 /** The release of Node whose behaviour the library follows. */
 const nodeVersion = '24.16.0'
+
+const system = () => require('./internal/process/system') as typeof import('./internal/process/system')
+const inNode = (): NodeJS.Process => require('./internal/forward').inNode('process')
 
 function hrtime(since?: [number, number]): [number, number] {
   const milliseconds = native.uptime()
@@ -58,7 +63,7 @@ const process = Object.assign(new (named('process', class extends EventEmitter {
   argv: ['cellar'],
   argv0: 'cellar',
   execArgv: [],
-  exitCode: undefined,
+  sourceMapsEnabled: true,
   env,
   stdout,
   stderr,
@@ -67,8 +72,17 @@ const process = Object.assign(new (named('process', class extends EventEmitter {
   emitWarning,
   availableMemory: () => require('./os').freemem(),
   constrainedMemory: () => 0,
-  cpuUsage: (since?: unknown) => require('./internal/process/system').cpuUsage(since),
-  umask: (mask?: unknown) => require('./internal/process/system').umask(mask),
+  cpuUsage: (since?: unknown) => system().cpuUsage('self', since),
+  threadCpuUsage: (since?: unknown) => system().cpuUsage('thread-self', since),
+  resourceUsage: refusing('resourceUsage', 'process.resourceUsage'),
+  getActiveResourcesInfo: () => [...activeResources.values()],
+  getgroups: () => system().groups(),
+  loadEnvFile: (path?: unknown) => system().loadEnvFile(path),
+  umask: (mask?: unknown) => system().umask(mask),
+  // Packages read it to learn which C library their addon must be built for.
+  report: { getReport: () => inNode().report.getReport() },
+  // Errors always point at a TypeScript file's own source.
+  setSourceMapsEnabled: (enabled: unknown) => validateBoolean(enabled, 'enabled'),
   ref: (holder: unknown) => tell(holder, 'ref'),
   unref: (holder: unknown) => tell(holder, 'unref'),
   exit: refused('exit'),
@@ -80,13 +94,15 @@ const process = Object.assign(new (named('process', class extends EventEmitter {
 
   nextTick(callback: unknown, ...args: unknown[]) {
     validateFunction(callback, 'callback')
+    if (isExiting()) return
     native.nextTick(args.length === 0 ? callback : () => callback(...args))
   },
 
   getBuiltinModule(id: unknown): unknown {
     validateString(id, 'id')
-    const name = id.replace(/^node:/, '')
-    return native.builtinModules().includes(name) ? require(name) : undefined
+    return require('./module').isBuiltin(id)
+      ? native.createRequire(`${native.workingDirectory()}/_`)(id)
+      : undefined
   },
 })
 
@@ -97,6 +113,10 @@ Object.defineProperties(process, {
   pid: { get: () => native.platform().pid, enumerable: true, configurable: true },
   // Programs start it to run a script, so it is the Node that the bridge would use.
   execPath: { get: () => native.findNode() ?? 'node', enumerable: true, configurable: true },
+  exitCode: { ...exitCode, enumerable: true },
+  // Not enumerable, since importing `process` reads all that is.
+  ppid: { get: () => system().parentId(), configurable: true },
+  allowedNodeEnvironmentFlags: { get: () => inNode().allowedNodeEnvironmentFlags, configurable: true },
   [Symbol.toStringTag]: { value: 'process', writable: true },
 })
 

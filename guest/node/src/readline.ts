@@ -1,6 +1,7 @@
-import { callable, defineHidden, promisifyCustom } from './internal/define'
+import { defineHidden, promisifyCustom } from './internal/define'
+import { forward } from './internal/forward'
 import { clearLine, clearScreenDown, cursorTo, moveCursor } from './internal/readline/cursor'
-import { type Arguments, ask, LineReader } from './internal/readline/interface'
+import { ask, LineReader, makersOf } from './internal/readline/interface'
 
 import promises = require('./readline/promises')
 
@@ -15,10 +16,10 @@ class Interface extends LineReader {
 defineHidden(Interface.prototype.question, promisifyCustom, promises.Interface.prototype.question)
 
 export = {
-  Interface: callable(Interface),
+  ...makersOf(Interface, 'readline'),
+  ...forward('readline', 'emitKeypressEvents'),
   clearLine,
   clearScreenDown,
-  createInterface: (...args: Arguments) => new Interface(...args),
   cursorTo,
   moveCursor,
   promises,

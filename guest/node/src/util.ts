@@ -4,9 +4,9 @@ import { once } from './internal/events/waiting'
 import { forward } from './internal/forward'
 import { inspectDefaults, withDefaults } from './internal/inspect-defaults'
 import { callbackify, debuglog, deprecate, inherits, promisify } from './internal/util/functions'
-import { colors, stripVTControlCharacters, styleText } from './internal/util/style'
+import { colors, stripVTControlCharacters, styles, styleText } from './internal/util/style'
 import { types } from './internal/util/types'
-import { validateObject, validateSignal } from './internal/validate'
+import { validateInteger, validateObject, validateSignal } from './internal/validate'
 
 function inspect(
   value: unknown,
@@ -42,7 +42,7 @@ function defaultOptions(): native.InspectOptions {
   return inspectDefaults.options
 }
 
-Object.assign(inspect, { custom: inspectCustom, colors })
+Object.assign(inspect, { custom: inspectCustom, colors, styles })
 Object.defineProperty(inspect, 'defaultOptions', {
   get: defaultOptions,
   set(options: unknown) {
@@ -85,10 +85,27 @@ const util = {
   },
 
   types,
+  parseEnv: (content: unknown) => require('./internal/util/parse-env').parseEnv(content),
+
+  getCallSites: function getCallSites(count?: unknown): object[] {
+    const limit = typeof count === 'object' || count === undefined ? 10 : count
+    validateInteger(limit, 'frameCount', 1, 200)
+    return require('./internal/callers')
+      .callersOf(getCallSites, limit)
+      .map((site: NodeJS.CallSite) => ({
+        __proto__: null,
+        functionName: site.getFunctionName() ?? '',
+        scriptName: site.getFileName() ?? '',
+        lineNumber: site.getLineNumber(),
+        columnNumber: site.getColumnNumber(),
+        column: site.getColumnNumber(),
+      }))
+  },
+
   getSystemErrorMap: () => systemErrors().all(),
   getSystemErrorName: (errno: unknown) => systemErrors().describe(errno)[0],
   getSystemErrorMessage: (errno: unknown) => systemErrors().describe(errno)[1],
-  ...forward('util', 'diff MIMEParams MIMEType parseEnv'),
+  ...forward('util', 'diff MIMEParams MIMEType'),
 }
 
 defineLazy(util, 'parseArgs', () => require('./internal/util/parse-args').parseArgs)

@@ -1,20 +1,24 @@
-// Running code in the session's own realm. Only Node can make another, for one call.
+// Running code in the session's own realm. Only Node can make another.
 
-import { invalidType, refusing, unsupported } from './internal/errors'
-import { forward, inNode } from './internal/forward'
+import { unsupported } from './internal/errors'
+import { inNode } from './internal/forward'
 import { type Callback, validateArray, validateObject, validateString } from './internal/validate'
+import { createContext, isContext, runInContext } from './internal/vm-context'
 
 // biome-ignore lint/security/noGlobalEval: running code is what this module is for
 const evaluate = globalThis.eval
-
-const refused = (name: string) => refusing(name, `A context that lasts (vm.${name})`)
 
 function checkOptions(options: unknown): void {
   if (options === undefined || typeof options === 'string') return
   validateObject(options, 'options')
   for (const name of ['timeout', 'breakOnSigint', 'parsingContext']) {
-    if (Reflect.get(options, name)) throw unsupported(`Outside runInNewContext, the option ${name}`)
+    if (Reflect.get(options, name)) throw unsupported(`In this context, the option ${name}`)
   }
+}
+
+function runInNewContext(code: unknown, globals?: unknown, options?: unknown): unknown {
+  if (globals !== undefined && isContext(globals)) return runInContext(code, globals as never, options)
+  return inNode('vm').runInNewContext(code, globals, options)
 }
 
 class Script {
@@ -33,12 +37,13 @@ class Script {
   }
 
   runInNewContext(context?: unknown, options?: unknown): unknown {
-    return inNode('vm').runInNewContext(this.#code, context, options)
+    return runInNewContext(this.#code, context, options)
+  }
+
+  runInContext(globals: Record<string, unknown>, options?: unknown): unknown {
+    return runInContext(this.#code, globals, options)
   }
 }
-
-const runInContext = refused('runInContext')
-Object.assign(Script.prototype, { runInContext })
 
 function compileFunction(code: unknown, parameters: unknown = [], options: unknown = {}): Callback {
   validateString(code, 'code')
@@ -64,12 +69,8 @@ export = {
     return evaluate(`${code}`)
   },
 
-  isContext(value: unknown): boolean {
-    if (typeof value !== 'object' || value === null) throw invalidType('object', 'of type object', value)
-    return false
-  },
-
-  createContext: refused('createContext'),
+  isContext,
+  createContext,
   runInContext,
-  ...forward('vm', 'runInNewContext'),
+  runInNewContext,
 }

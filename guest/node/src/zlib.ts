@@ -3,6 +3,7 @@ import { callBack } from './internal/call-back'
 import { defineHidden, named } from './internal/define'
 import { invalidType } from './internal/errors'
 import { forward } from './internal/forward'
+import { warnDeprecated } from './internal/process/warnings'
 import { validateInteger } from './internal/validate'
 import { codes, constants } from './internal/zlib/constants'
 import { type Engine, enginePrototype, processAll, setUp } from './internal/zlib/engine'
@@ -37,12 +38,15 @@ const zlib: Record<string, unknown> = { crc32, ...forward('zlib', inNodeOnly.fla
 
 for (const [type, kind] of Object.entries(kinds)) {
   function construct(this: unknown, options?: unknown): Engine {
-    const engine: Engine = this instanceof construct ? this : Object.create(construct.prototype)
-    setUp(engine, kind, options)
-    return engine
+    if (this instanceof construct) {
+      setUp(this as Engine, kind, options)
+      return this as Engine
+    }
+    warnDeprecated('DEP0184', `Instantiating ${type} without the 'new' keyword has been deprecated.`)
+    return create(options)
   }
   Object.setPrototypeOf(construct.prototype, enginePrototype)
-  const create = (options?: unknown) => construct.call(undefined, options)
+  const create = (options?: unknown): Engine => Reflect.construct(construct, [options])
   const blocking = (data: unknown, options?: unknown) => processAll(create(options), toInput(data))
 
   function withCallback(data: unknown, options: unknown, callback?: unknown): void {

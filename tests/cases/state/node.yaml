@@ -81,7 +81,7 @@
   cells:
     - code: require('async_hooks').createHook({})
       error_has: [async_hooks.createHook is not available]
-    - code: require('vm').createContext()
-      error_has: [A context that lasts]
+    - code: require('module')._load = () => {}
+      error_has: [Hooking into the loader by replacing _load is not available]
     - code: "require('child_process').spawnSync('true', { stdio: [0, 1, 2, 'pipe'] })"
       error_has: [fourth stream]

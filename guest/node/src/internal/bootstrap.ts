@@ -49,7 +49,11 @@ const lazyGlobals: [load: () => Record<string, unknown>, names: string][] = [
   [() => require('./web/encoding'), 'TextEncoder TextDecoder'],
   [() => require('./web/event'), 'Event CustomEvent'],
   [() => require('./web/event-target'), 'EventTarget'],
-  [() => require('./web/messaging'), 'BroadcastChannel MessageChannel MessagePort'],
+  [
+    () => require('./web/messaging'),
+    'BroadcastChannel CloseEvent MessageChannel MessageEvent MessagePort WebSocket',
+  ],
+  [() => require('./web/navigator'), 'navigator Navigator'],
   [
     () => require('./web/performance'),
     'performance Performance PerformanceEntry PerformanceMark PerformanceMeasure',

@@ -1,5 +1,6 @@
 import { type Handle, keepAlive, release, startTimer, watch } from 'cellar:native'
 import { inThisContext } from './async-context'
+import { setActive } from './process/active'
 import { emitWarning, warnOnce } from './process/warnings'
 import type { Callback } from './validate'
 
@@ -16,31 +17,33 @@ class Alarm {
   keepsAlive = true
   loss: Error | undefined
   handle: Handle | undefined
+  kind = ''
+  repeats = false
 
   constructor(
     private readonly owner: object,
-    private readonly delay: number,
-    private readonly repeat: boolean,
     private readonly ring: () => void,
     private readonly dependant: Dependant | undefined,
   ) {}
 
-  start(): void {
-    this.stop()
-    this.handle = startTimer(this.delay, this.repeat)
-    if (!this.keepsAlive) keepAlive(this.handle, false)
+  /** With no delay, it is an immediate. */
+  start(delay: number, repeat: boolean): void {
+    if (this.handle !== undefined) release(this.handle)
+    this.handle = startTimer(delay, repeat)
+    this.kind = delay === 0 ? 'Immediate' : 'Timeout'
+    this.repeats = repeat
+    if (this.keepsAlive) setActive(this, this.kind, true)
+    else keepAlive(this.handle, false)
     watch(this.handle, {
       kind: 'timer',
       owners: [
         this.owner,
         this.dependant?.owner ?? (this.owner as Partial<Timeout>)._onTimeout ?? this.owner,
       ],
-      event: inThisContext(() => {
-        if (!this.repeat) this.stop()
-        this.ring()
-      }),
+      event: inThisContext(this.ring),
       lost: (error) => {
         this.handle = undefined
+        this.stop()
         this.loss = error
         this.dependant?.lost(error)
       },
@@ -50,11 +53,14 @@ class Alarm {
   stop(): void {
     if (this.handle !== undefined) release(this.handle)
     this.handle = undefined
+    setActive(this, this.kind, false)
   }
 
   keepAlive(keep: boolean): void {
     this.keepsAlive = keep
-    if (this.handle !== undefined) keepAlive(this.handle, keep)
+    if (this.handle === undefined) return
+    keepAlive(this.handle, keep)
+    setActive(this, this.kind, keep)
   }
 }
 
@@ -87,12 +93,31 @@ export class Timeout {
     this._idleTimeout = toDelay(delay)
     this._onTimeout = callback
     this._repeat = repeat ? this._idleTimeout : null
-    const ring = () => {
-      if (!repeat) this.#forgetId()
+    this.#alarm = new Alarm(this, () => this.#ring(args), dependant)
+    this.#alarm.start(this._idleTimeout, repeat)
+  }
+
+  /** Old code stops or repeats a timer by changing its fields, so they are read afresh. */
+  #ring(args: unknown[]): void {
+    const alarm = this.#alarm
+    const { handle } = alarm
+    try {
       this._onTimeout?.(...args)
+    } finally {
+      if (this._onTimeout === null || this._idleTimeout === -1) this.close()
+      else if (alarm.handle === handle) this.#goOn()
     }
-    this.#alarm = new Alarm(this, this._idleTimeout, repeat, ring, dependant)
-    this.#alarm.start()
+  }
+
+  #goOn(): void {
+    if (!this._repeat) {
+      this.#alarm.stop()
+      this.#forgetId()
+    } else if (!this.#alarm.repeats || this._repeat !== this._idleTimeout) {
+      this._idleTimeout = toDelay(this._repeat)
+      this._repeat = this._idleTimeout
+      this.#alarm.start(this._idleTimeout, true)
+    }
   }
 
   #forgetId(): void {
@@ -106,7 +131,7 @@ export class Timeout {
   refresh(): this {
     if (this._onTimeout === null) return this
     if (this.#alarm.loss) throw this.#alarm.loss
-    this.#alarm.start()
+    this.#alarm.start(this._idleTimeout, Boolean(this._repeat))
     return this
   }
 
@@ -126,6 +151,7 @@ export class Timeout {
 
   close(): this {
     this._onTimeout = null
+    this._idleTimeout = -1
     this.#alarm.stop()
     this.#forgetId()
     return this
@@ -146,8 +172,12 @@ export class Immediate {
   #alarm: Alarm
 
   constructor(callback: Callback, args: unknown[], dependant?: Dependant) {
-    this.#alarm = new Alarm(this, 0, false, () => Reflect.apply(callback, this, args), dependant)
-    this.#alarm.start()
+    const ring = () => {
+      this.#alarm.stop()
+      Reflect.apply(callback, this, args)
+    }
+    this.#alarm = new Alarm(this, ring, dependant)
+    this.#alarm.start(0, false)
   }
 
   get _destroyed(): boolean {

@@ -1,4 +1,4 @@
-import { invalidType, outOfRange } from './errors'
+import { invalidType, invalidValue, outOfRange } from './errors'
 
 export type Callback = (...args: unknown[]) => unknown
 
@@ -45,6 +45,12 @@ export function validateInteger(
   if (typeof value !== 'number') throw invalidType(name, 'of type number', value)
   if (!Number.isInteger(value)) throw outOfRange(name, 'an integer', value)
   if (value < min || value > max) throw outOfRange(name, `>= ${min} && <= ${max}`, value)
+}
+
+export function validateOneOf(value: unknown, name: string, allowed: unknown[]): void {
+  if (allowed.includes(value)) return
+  const listed = allowed.map((choice) => (typeof choice === 'string' ? `'${choice}'` : `${choice}`))
+  throw invalidValue(name, value, `must be one of: ${listed.join(', ')}`)
 }
 
 export function validateSignal(value: unknown, name: string): asserts value is AbortSignal | undefined {

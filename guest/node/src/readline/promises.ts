@@ -1,4 +1,5 @@
-import { type Arguments, ask, LineReader } from '../internal/readline/interface'
+import { forward } from '../internal/forward'
+import { ask, LineReader, makersOf } from '../internal/readline/interface'
 
 class Interface extends LineReader {
   question(text: string, options?: { signal?: AbortSignal }): Promise<string> {
@@ -6,4 +7,4 @@ class Interface extends LineReader {
   }
 }
 
-export = { Interface, createInterface: (...args: Arguments) => new Interface(...args) }
+export = { ...makersOf(Interface, 'readline/promises'), ...forward('readline/promises', 'Readline') }

@@ -1,5 +1,5 @@
 import { unstoppable } from '../internal/define'
-import { AbortError, throwIfAborted } from '../internal/errors'
+import { AbortError, illegalConstructor, throwIfAborted } from '../internal/errors'
 import { type Dependant, Immediate, Timeout } from '../internal/timers'
 import { validateBoolean, validateNumber, validateObject, validateSignal } from '../internal/validate'
 
@@ -91,9 +91,20 @@ function setInterval<T>(delay?: number, value?: T, options: Options = {}): Async
   return iterator
 }
 
-const scheduler = {
-  wait: (delay: number, options?: Options) => setTimeout(delay, undefined, options),
-  yield: () => setImmediate(),
+class Scheduler {
+  constructor() {
+    throw illegalConstructor()
+  }
+
+  wait(delay: number, options?: Options): Promise<unknown> {
+    return setTimeout(delay, undefined, options)
+  }
+
+  yield(): Promise<unknown> {
+    return setImmediate()
+  }
 }
+
+const scheduler: Scheduler = Object.create(Scheduler.prototype)
 
 export = { setTimeout, setImmediate, setInterval, scheduler }

@@ -78,6 +78,7 @@ function describeDifference(
   expected: unknown,
   operator: string,
   given: string | undefined,
+  isFull: boolean,
 ): string {
   const byReference = operator === 'strictEqual' && areReferences(actual, expected)
   const heading =
@@ -90,7 +91,7 @@ function describeDifference(
   const skipNote = '\n... Skipped lines'
   if (left === right) {
     const sameHeading = given || 'Values have same structure but are not reference-equal:'
-    if (leftLines.length <= 50) return `${sameHeading}\n\n${left}\n`
+    if (leftLines.length <= 50 || isFull) return `${sameHeading}\n\n${left}\n`
     return `${sameHeading}${skipNote}\n\n${leftLines.slice(0, 50).join('\n')}\n...}\n`
   }
   const same = (a: string, b: string) => a === b || (isObject(actual) && (`${a},` === b || a === `${b},`))
@@ -98,14 +99,14 @@ function describeDifference(
   return `${heading}\n+ actual - expected${skipped ? skipNote : ''}\n\n${text}\n`
 }
 
-function describeSameness(actual: unknown, operator: string): string {
+function describeSameness(actual: unknown, operator: string, isFull: boolean): string {
   const byReference = operator === 'notStrictEqual' && areReferences(actual, actual)
   const heading = byReference
     ? 'Expected "actual" not to be reference-equal to "expected":'
     : headings[operator]
   const lines = show(actual).split('\n')
   if (lines.length === 1) return `${heading}${lines[0].length > 5 ? '\n\n' : ' '}${lines[0]}`
-  return `${heading}\n\n${(lines.length > 50 ? [...lines.slice(0, 46), '...'] : lines).join('\n')}\n`
+  return `${heading}\n\n${(lines.length > 50 && !isFull ? [...lines.slice(0, 46), '...'] : lines).join('\n')}\n`
 }
 
 /** A `given` message replaces the heading of a comparison, and the whole of any other message. */
@@ -114,19 +115,20 @@ export function describeFailure(
   expected: unknown,
   operator: string,
   given: string | undefined,
+  isFull = false,
 ): string {
   if (actual instanceof Error && expected instanceof Error)
     [actual, expected] = [actual, expected].map(withoutStack)
   const isNegative = operator?.startsWith('not')
   if (Object.hasOwn(headings, operator) && !isNegative)
-    return describeDifference(actual, expected, operator, given)
+    return describeDifference(actual, expected, operator, given, isFull)
   if (given !== undefined) return given
-  if (Object.hasOwn(headings, operator)) return describeSameness(actual, operator)
+  if (Object.hasOwn(headings, operator)) return describeSameness(actual, operator, isFull)
   const [left, right] = [show(actual), show(expected)]
   if (operator === 'notDeepEqual' && left === right) {
-    return `Expected "actual" not to be loosely deep-equal to:\n\n${shorten(left, 1024)}`
+    return `Expected "actual" not to be loosely deep-equal to:\n\n${shorten(left, isFull ? Infinity : 1024)}`
   }
-  const [first, second] = [shorten(left, 512), shorten(right, 512)]
+  const [first, second] = [left, right].map((text) => shorten(text, isFull ? Infinity : 512))
   if (operator === 'deepEqual') {
     return `Expected values to be loosely deep-equal:\n\n${first}\n\nshould loosely deep-equal\n\n${second}`
   }

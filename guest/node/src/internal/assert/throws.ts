@@ -114,7 +114,11 @@ function expectFailure(
     })
   }
   const complaint = expected ? complaintAbout(outcome.thrown, expected) : undefined
-  if (complaint !== undefined) raise({ actual: outcome.thrown, expected, operator, message }, complaint)
+  if (complaint !== undefined)
+    raise(
+      { actual: outcome.thrown, expected, operator, message, stackStartFn: throwAssertions[operator] },
+      complaint,
+    )
 }
 
 function expectSuccess(
@@ -136,6 +140,7 @@ function expectSuccess(
     expected,
     operator,
     message: `${unwanted}\nActual message: "${Object(actual).message}"`,
+    stackStartFn: throwAssertions[operator],
   })
 }
 

@@ -3,6 +3,7 @@
 import { compareBytes, kindOf, utf8Length } from 'cellar:native'
 import { defineHidden, named } from '../define'
 import { invalidType } from '../errors'
+import { warnDeprecated } from '../process/warnings'
 import { validateArray, validateInteger, validateNumber } from '../validate'
 import {
   FastBuffer,
@@ -143,7 +144,23 @@ const statics = {
   },
 }
 
+let hasWarned = false
+let packageCalls = 0
+
+/** Looking at the stack is slow, so it stops after many calls from packages, as in Node. */
+function warnUnlessInPackage(): void {
+  const [caller] = require('../callers').callersOf(construct, 1)
+  if (/[\\/]node_modules[\\/]/.test(caller?.getFileName() ?? '')) {
+    hasWarned = ++packageCalls > 100
+    return
+  }
+  hasWarned = true
+  const advice = 'Please use the Buffer.alloc(), Buffer.allocUnsafe(), or Buffer.from() methods instead.'
+  warnDeprecated('DEP0005', `Buffer() is deprecated due to security and usability issues. ${advice}`)
+}
+
 function construct(value: unknown, encodingOrOffset?: unknown, length?: unknown): Uint8Array {
+  if (!hasWarned) warnUnlessInPackage()
   if (typeof value !== 'number') return from(value, encodingOrOffset, length)
   if (typeof encodingOrOffset === 'string') throw invalidType('string', 'of type string', value)
   return allocUnsafe(value)

@@ -225,9 +225,14 @@ for (const encoding of ['utf8', 'ucs2', 'latin1', 'ascii', 'hex', 'base64', 'bas
     if (start < 0 || end > this.length) throw outOfBounds()
     return decode(this.subarray(start, end), requireEncoding(encoding))
   }
-  methods[`${encoding}Write`] = function (this: Uint8Array, text: unknown, offset = 0, length = this.length) {
+  methods[`${encoding}Write`] = function (
+    this: Uint8Array,
+    text: unknown,
+    offset = 0,
+    length = this.length - offset,
+  ) {
     if (offset < 0 || offset > this.length) throw outOfBounds('offset')
-    if (length < 0 || length > this.length) throw outOfBounds('length')
+    if (length < 0 || length > this.length - offset) throw outOfBounds('length')
     return writeText(this, text, offset, length, encoding)
   }
 }

@@ -6,8 +6,7 @@ import { validateNumber } from '../validate'
 import { outOfBounds } from './bytes'
 
 type Numeric = number | bigint
-type ViewType =
-  'Int8' | 'Uint8' | `${'Int' | 'Uint'}${16 | 32}` | `Float${32 | 64}` | `Big${'Int' | 'Uint'}64`
+type ViewType = `Float${32 | 64}` | `Big${'Int' | 'Uint'}64`
 
 export const numberMethods: Record<string, unknown> = {}
 
@@ -16,12 +15,16 @@ function add(name: string, method: object): void {
   numberMethods[name.replace('UInt', 'Uint')] = method
 }
 
-function viewAt(bytes: Uint8Array, offset: number, size: number): DataView {
+function checkOffset(bytes: Uint8Array, offset: number, size: number): void {
   if (typeof offset !== 'number') throw invalidType('offset', 'of type number', offset)
   const last = bytes.length - size
   if (Math.floor(offset) !== offset) throw outOfRange('offset', 'an integer', offset)
   if (last < 0) throw outOfBounds()
   if (offset < 0 || offset > last) throw outOfRange('offset', `>= 0 and <= ${last}`, offset)
+}
+
+function viewAt(bytes: Uint8Array, offset: number, size: number): DataView {
+  checkOffset(bytes, offset, size)
   return new DataView(bytes.buffer, bytes.byteOffset + offset, size)
 }
 
@@ -45,16 +48,51 @@ function addFixedWidth(name: string, type: ViewType, size: number, littleEndian:
     value: Numeric,
     littleEndian: boolean,
   ) => void
-  const isInteger = !type.startsWith('Float')
   const isBig = type.startsWith('Big')
   const signed = !type.includes('Uint')
   add(`read${name}`, function (this: Uint8Array, offset = 0) {
     return get.call(viewAt(this, offset, size), 0, littleEndian)
   })
   add(`write${name}`, function (this: Uint8Array, given: Numeric, offset = 0) {
-    const value = isBig ? given : +(given as number)
-    if (isInteger) checkFits(value, size, signed)
+    // Multiplying refuses all but a BigInt, where the view would convert a string.
+    const value = isBig ? (given as bigint) * 1n : +(given as number)
+    if (isBig) checkFits(value, size, signed)
     set.call(viewAt(this, offset, size), 0, value, littleEndian)
+    return offset + size
+  })
+}
+
+/** Binary parsers call these in their inner loops, where making a view would cost most of the time. */
+function addSmallInteger(name: string, size: 1 | 2 | 4, littleEndian: boolean): void {
+  const signed = name[0] === 'I'
+  const spareBits = 32 - size * 8
+  const max = 2 ** (size * 8 - (signed ? 1 : 0)) - 1
+  const min = signed ? -max - 1 : 0
+  const [lowest, step] = littleEndian ? [0, 1] : [size - 1, -1]
+  const last = size - 1
+  add(`read${name}`, function (this: Uint8Array, offset = 0) {
+    if (typeof offset !== 'number' || this[offset] === undefined || this[offset + last] === undefined) {
+      checkOffset(this, offset, size)
+    }
+    const at = offset + lowest
+    let bits = this[at]
+    if (size > 1) bits |= this[at + step] << 8
+    if (size > 2) bits |= (this[at + 2 * step] << 16) | (this[at + 3 * step] << 24)
+    return signed ? (bits << spareBits) >> spareBits : bits >>> 0
+  })
+  add(`write${name}`, function (this: Uint8Array, given: number, offset = 0) {
+    const value = +given
+    if (value > max || value < min) checkFits(value, size, signed)
+    if (typeof offset !== 'number' || this[offset] === undefined || this[offset + last] === undefined) {
+      checkOffset(this, offset, size)
+    }
+    const at = offset + lowest
+    this[at] = value
+    if (size > 1) this[at + step] = value >> 8
+    if (size > 2) {
+      this[at + 2 * step] = value >> 16
+      this[at + 3 * step] = value >> 24
+    }
     return offset + size
   })
 }
@@ -89,14 +127,14 @@ function addVariableWidth(name: string, signed: boolean, littleEndian: boolean):
   })
 }
 
-addFixedWidth('Int8', 'Int8', 1, true)
-addFixedWidth('UInt8', 'Uint8', 1, true)
+addSmallInteger('Int8', 1, true)
+addSmallInteger('UInt8', 1, true)
 for (const order of ['LE', 'BE']) {
   const littleEndian = order === 'LE'
-  addFixedWidth(`Int16${order}`, 'Int16', 2, littleEndian)
-  addFixedWidth(`UInt16${order}`, 'Uint16', 2, littleEndian)
-  addFixedWidth(`Int32${order}`, 'Int32', 4, littleEndian)
-  addFixedWidth(`UInt32${order}`, 'Uint32', 4, littleEndian)
+  addSmallInteger(`Int16${order}`, 2, littleEndian)
+  addSmallInteger(`UInt16${order}`, 2, littleEndian)
+  addSmallInteger(`Int32${order}`, 4, littleEndian)
+  addSmallInteger(`UInt32${order}`, 4, littleEndian)
   addFixedWidth(`BigInt64${order}`, 'BigInt64', 8, littleEndian)
   addFixedWidth(`BigUInt64${order}`, 'BigUint64', 8, littleEndian)
   addFixedWidth(`Float${order}`, 'Float32', 4, littleEndian)

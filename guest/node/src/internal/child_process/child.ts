@@ -4,6 +4,7 @@ import { FastBuffer } from '../buffer/bytes'
 import { defineLazy } from '../define'
 import { AbortError } from '../errors'
 import { addAbortListener } from '../events/waiting'
+import { setActive } from '../process/active'
 import { Timeout } from '../timers'
 import { validateSignal } from '../validate'
 import { type Command, signalName, signalNumber, start } from './command'
@@ -57,6 +58,7 @@ export class ChildProcess extends EventEmitter {
     }
     ;[this.#handle, this.pid] = started
     this.#isRunning = true
+    setActive(this, 'ProcessWrap', true)
     this.#connect(stdio)
     watch(started[0], {
       kind: 'command',
@@ -117,6 +119,7 @@ export class ChildProcess extends EventEmitter {
   /** Queues what follows first, so that it happens even if a listener for the ending throws. */
   #finish(code: number | null, loss?: Error): void {
     this.#isRunning = false
+    setActive(this, 'ProcessWrap', false)
     this.exitCode = code
     for (const limit of this.#limits.splice(0)) limit[Symbol.dispose]()
     this.#input?.close(loss)
@@ -154,6 +157,7 @@ export class ChildProcess extends EventEmitter {
 
   #hold(): void {
     if (this.#handle === undefined) return
+    setActive(this, 'ProcessWrap', this.#isRunning && this.#isReferenced)
     const isRead = this.#ownOutputs.some((output) => output.isReferenced && !output.isClosed)
     keepAlive(this.#handle, this.#isReferenced || isRead)
   }

@@ -6,7 +6,7 @@ import { toPath } from '../fs/arguments'
 import { signals } from '../os/constants'
 import { env, variables } from '../process/env'
 import { warnDeprecated } from '../process/warnings'
-import { validateBoolean, validateObject, validateString } from '../validate'
+import { validateBoolean, validateObject, validateOneOf, validateString } from '../validate'
 
 export interface Options {
   argv0?: string
@@ -18,6 +18,7 @@ export interface Options {
   input?: unknown
   killSignal?: string | number
   maxBuffer?: number
+  serialization?: string
   shell?: string | boolean
   signal?: AbortSignal
   stdio?: unknown
@@ -75,6 +76,7 @@ function validateOptions(options: Options): void {
   else if (shell != null && typeof shell !== 'boolean') {
     throw invalidType('options.shell', 'one of type boolean or string', shell)
   }
+  validateOneOf(options.serialization, 'options.serialization', [undefined, 'json', 'advanced'])
   if (argv0 != null) validateText(argv0, 'options.argv0')
   if (timeout != null && !(Number.isInteger(timeout) && timeout >= 0))
     throw outOfRange('timeout', 'an unsigned integer', timeout)

@@ -42,7 +42,8 @@ export function gather(command: Command, line: string, callback: Callback | unde
     if (!callback) return
     const [stdout, stderr] = [text(1), text(2)]
     if (!failure && code === 0) return void callback(null, stdout, stderr)
-    const details = { code, killed: child.killed || wasStopped, signal }
+    const name = code && code < 0 ? require('../util/system-errors').describe(code)[0] : code
+    const details = { code: name, killed: child.killed || wasStopped, signal }
     failure ??= Object.assign(new Error(`Command failed: ${line}\n${stderr}`), details)
     callback(Object.assign(failure, { cmd: line }), stdout, stderr)
   }

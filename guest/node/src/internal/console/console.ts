@@ -1,9 +1,9 @@
 import { format, type InspectOptions, inspect, uptime } from 'cellar:native'
 import { callable, defineHidden, named } from '../define'
-import { incompatibleOptions, invalidValue, typeError } from '../errors'
+import { incompatibleOptions, typeError } from '../errors'
 import { withDefaults } from '../inspect-defaults'
 import { emitWarning } from '../process/warnings'
-import { validateArray, validateInteger, validateObject } from '../validate'
+import { validateArray, validateInteger, validateObject, validateOneOf } from '../validate'
 
 interface Sink {
   write(text: string, done?: (error?: unknown) => void): unknown
@@ -19,7 +19,7 @@ interface Options {
   stderr?: Sink
   ignoreErrors?: boolean
   colorMode?: boolean | 'auto'
-  inspectOptions?: InspectOptions
+  inspectOptions?: InspectOptions | Map<Sink, InspectOptions>
   groupIndentation?: number
 }
 
@@ -50,14 +50,14 @@ function writeQuietly(sink: Sink, text: string): void {
   }
 }
 
-const showsColor = (sink: Sink) => sink.isTTY && (sink.getColorDepth?.() ?? 8) > 2
+const showsColor = (sink: Sink) => (sink.getColorDepth?.() ?? 8) > 2
 
 class Console {
   declare _stdout: Sink
   declare _stderr: Sink
   #ignoresErrors: boolean
-  #hasAutoColor: boolean
-  #inspectOptions: InspectOptions | undefined
+  #colorMode: boolean | 'auto' = false
+  #inspectOptions: Options['inspectOptions']
   #indentStep: number
   #indent = ''
   #counts = new Map<string, number>()
@@ -70,19 +70,17 @@ class Console {
     const { stdout, stderr = stdout, colorMode = 'auto', inspectOptions, groupIndentation = 2 } = options
     validateSink(stdout, 'stdout')
     validateSink(stderr, 'stderr')
-    if (colorMode !== 'auto' && typeof colorMode !== 'boolean') {
-      throw invalidValue('colorMode', colorMode, "must be one of: 'auto', true, false")
-    }
+    validateOneOf(colorMode, 'colorMode', ['auto', true, false])
     validateInteger(groupIndentation, 'groupIndentation', 0, 1000)
     if (inspectOptions !== undefined) validateObject(inspectOptions, 'options.inspectOptions')
-    const hasColors = inspectOptions?.colors !== undefined
+    this.#inspectOptions = inspectOptions
+    const hasColors = [stdout, stderr].some((sink) => this.#optionsFor(sink)?.colors !== undefined)
     if (hasColors && options.colorMode !== undefined)
       throw incompatibleOptions('options.inspectOptions.color', 'colorMode')
     defineHidden(this, '_stdout', stdout)
     defineHidden(this, '_stderr', stderr)
     this.#ignoresErrors = options.ignoreErrors !== false
-    this.#hasAutoColor = colorMode === 'auto' && !hasColors
-    this.#inspectOptions = colorMode === true ? { ...inspectOptions, colors: true } : inspectOptions
+    this.#colorMode = colorMode
     this.#indentStep = groupIndentation
     // Bound, so that `const { log } = console` works.
     for (const name of Object.getOwnPropertyNames(Console.prototype)) {
@@ -98,12 +96,15 @@ class Console {
     else writeQuietly(sink, line)
   }
 
+  #optionsFor(sink: Sink): InspectOptions | undefined {
+    const given = this.#inspectOptions
+    const options = given !== undefined && given instanceof Map ? given.get(sink) : given
+    const inColor = this.#colorMode === 'auto' ? sink.isTTY && showsColor(sink) : this.#colorMode
+    return inColor ? { colors: true, ...options } : options
+  }
+
   #report(sink: Sink, args: unknown[]): void {
-    const options =
-      this.#hasAutoColor && showsColor(sink)
-        ? { ...this.#inspectOptions, colors: true }
-        : this.#inspectOptions
-    this.#print(sink, format(withDefaults(options), args))
+    this.#print(sink, format(withDefaults(this.#optionsFor(sink)), args))
   }
 
   #reportTime(method: string, label: string, args: unknown[]): void {
@@ -139,7 +140,7 @@ class Console {
   dir(value: unknown, options?: InspectOptions): void {
     this.#print(
       this._stdout,
-      inspect(value, withDefaults({ customInspect: false, ...this.#inspectOptions, ...options })),
+      inspect(value, withDefaults({ customInspect: false, ...this.#optionsFor(this._stdout), ...options })),
     )
   }
 
@@ -158,7 +159,11 @@ class Console {
   }
 
   trace(...args: unknown[]): void {
-    const trace = { name: 'Trace', message: format(withDefaults(this.#inspectOptions), args), stack: '' }
+    const trace = {
+      name: 'Trace',
+      message: format(withDefaults(this.#optionsFor(this._stderr)), args),
+      stack: '',
+    }
     Error.captureStackTrace(trace, Console.prototype.trace)
     this.error(trace.stack)
   }
@@ -200,7 +205,9 @@ class Console {
     if (columns !== undefined) validateArray(columns, 'properties')
     const { formatTable } = require('./table') as typeof import('./table')
     this.log(
-      typeof data === 'object' && data !== null ? formatTable(data, columns, this.#inspectOptions) : data,
+      typeof data === 'object' && data !== null
+        ? formatTable(data, columns, this.#optionsFor(this._stdout))
+        : data,
     )
   }
 }

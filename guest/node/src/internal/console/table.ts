@@ -58,9 +58,12 @@ export function formatTable(
   if (kind !== 'Map' && kind !== 'Set' && kind !== 'MapIterator' && kind !== 'SetIterator') {
     return draw(columnsOfRecords(data, wanted, show))
   }
+  // Only its description tells an iterator over entries from one over values that are pairs.
+  const hasKeys =
+    kind === 'Map' || (kind === 'MapIterator' && inspect(data, { depth: 0 }).includes('Entries]'))
   const items = [...(data as Iterable<unknown[]>)]
   const index: Column = ['(iteration index)', items.map((_, position) => show(position))]
-  if (kind !== 'Map') return draw([index, ['Values', items.map(show)]])
+  if (!hasKeys) return draw([index, ['Values', items.map(show)]])
   return draw([
     index,
     ['Key', items.map(([key]) => show(key))],

@@ -152,6 +152,16 @@ export function iterateEvents(
       readers.push(reader)
       return reader.promise
     },
+    [Symbol.for('nodejs.watermarkData')]: {
+      low: lowWaterMark,
+      high: highWaterMark,
+      get size() {
+        return values.length - taken
+      },
+      get isPaused() {
+        return paused
+      },
+    },
     return: finish,
     throw(error: unknown) {
       if (!(error instanceof Error))

@@ -32,6 +32,22 @@ function fromDataUrl(url: string): Response {
   return makeResponse({ statusText: 'OK', type: 'basic', url, headers }, body)
 }
 
+function fromObjectUrl(url: string, method: string): Response {
+  const blob = require('../web/object-urls').resolveObjectURL(url)
+  if (!blob || method !== 'GET') throw refusal('invalid method')
+  const headers = headerAccess.trusted(
+    [
+      ['content-length', `${blob.size}`],
+      ['content-type', blob.type],
+    ],
+    true,
+  )
+  return makeResponse(
+    { statusText: 'OK', type: 'basic', url, headers },
+    new Body(require('../web/blob').bytesOf(blob)),
+  )
+}
+
 function withDefaults(given: Headers): Headers {
   const headers = new Headers(given)
   const defaults = {
@@ -87,6 +103,7 @@ export async function fetch(input: unknown, init: unknown = undefined): Promise<
   let url = requireUrl(request.url)
   if (url.protocol === 'data:') return fromDataUrl(withoutFragment(url))
   let { method } = request
+  if (url.protocol === 'blob:') return fromObjectUrl(withoutFragment(url), method)
   const sent = withDefaults(request.headers)
   let bytes = await upload(request)
   const length = sent.get('content-length')

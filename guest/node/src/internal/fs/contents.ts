@@ -82,7 +82,7 @@ export function readSync(
   position?: unknown,
 ): number {
   if (!ArrayBuffer.isView(buffer)) throw invalidType('buffer', viewTypes, buffer)
-  if (length === undefined && offset !== undefined && offset !== null && typeof offset !== 'number')
+  if (length === undefined && offset !== undefined && offset !== null && !Number.isInteger(offset))
     validateObject(offset, 'options')
   const [into, at] = locate(buffer, offset, length, position)
   return into.length === 0 ? 0 : readBytes(fd, into, toReadPosition(at, into.length))

@@ -1,6 +1,6 @@
 import { readDirectory } from 'cellar:native'
 import { invalidThis, missingArguments, plainError } from '../errors'
-import { validateFunction } from '../validate'
+import { validateFunction, validateInteger } from '../validate'
 import { toOptions, toPath } from './arguments'
 import { attempt } from './errors'
 import { list } from './folders'
@@ -72,6 +72,8 @@ export class Dir {
 export function opendirSync(given: unknown, options?: unknown): Dir {
   const path = toPath(given)
   const listing = { ...toOptions(options), withFileTypes: true }
+  const { bufferSize = 32 } = listing as { bufferSize?: unknown }
+  validateInteger(bufferSize, 'options.bufferSize', 1, 2 ** 32 - 1)
   try {
     return new Dir(path, list(path, listing, 'shift') as Dirent[])
   } catch (error) {

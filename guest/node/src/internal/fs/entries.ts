@@ -1,10 +1,12 @@
 // Blocking calls on a file's name and attributes.
 
 import * as native from 'cellar:native'
-import { invalidValue } from '../errors'
+import { unsupported } from '../errors'
 import { hostPath } from '../path/flavours'
 import { warnDeprecated } from '../process/warnings'
+import { validateInteger, validateOneOf } from '../validate'
 import { encodeName, toMode, toModeBits, toOptions, toPath, toTime } from './arguments'
+import { constants } from './constants'
 import { withFile } from './descriptors'
 import { attempt, codeOf, fileError } from './errors'
 import { makeStats } from './stats'
@@ -35,7 +37,14 @@ export function lstatSync(path: unknown, options?: StatOptions) {
   return inspectPath(path, false, options)
 }
 
+/** The session's input is like the null device, and its outputs are like pipes. */
+function describeStandardStream(fd: number): native.Metadata {
+  const device = native.stat(require('../../os').devNull, true)
+  return fd === 0 ? device : { ...device, mode: constants.S_IFIFO | 0o600, rdev: 0 }
+}
+
 export function fstatSync(fd: unknown, options?: StatOptions) {
+  if (fd === 0 || fd === 1 || fd === 2) return makeStats(describeStandardStream(fd), options)
   return makeStats(
     withFile(fd, 'fstat', (handle) => native.stat(handle, true)),
     options,
@@ -77,6 +86,15 @@ export function fchmodSync(fd: unknown, mode: unknown): void {
   withFile(fd, 'fchmod', (handle) => native.setMode(handle, bits))
 }
 
+/** The host cannot change an owner, and a descriptor means nothing to Node. Given an error, tar turns to `chown`. */
+export function fchownSync(fd: unknown, uid: unknown, gid: unknown): void {
+  validateInteger(uid, 'uid', -1, 2 ** 32 - 1)
+  validateInteger(gid, 'gid', -1, 2 ** 32 - 1)
+  const owner = withFile(fd, 'fchown', (handle) => native.stat(handle, true))
+  const keeps = (id: number, present: number) => id === present || (id | 0) === -1
+  if (!keeps(uid, owner.uid) || !keeps(gid, owner.gid)) throw unsupported('Changing an owner with fs.fchown')
+}
+
 export function utimesSync(given: unknown, accessed: unknown, modified: unknown): void {
   const path = toPath(given)
   attempt(() => native.setTimes(path, true, toTime(accessed), toTime(modified)), 'utime', path)
@@ -107,9 +125,7 @@ export function linkSync(existingPath: unknown, newPath: unknown): void {
 }
 
 export function symlinkSync(target: unknown, given: unknown, type?: unknown): void {
-  if (![undefined, null, 'dir', 'file', 'junction'].includes(type as string)) {
-    throw invalidValue('type', type, "must be one of: 'dir', 'file', 'junction', null, undefined")
-  }
+  validateOneOf(type, 'type', ['dir', 'file', 'junction', null, undefined])
   const [contents, path] = [toPath(target, 'target'), toPath(given)]
   attempt(() => native.symlink(contents, path), 'symlink', contents, path)
 }

@@ -1,8 +1,10 @@
 import type { Handle } from 'cellar:native'
+import type { ReadableByteStreamController } from 'node:stream/web'
 import { FastBuffer } from '../buffer/bytes'
+import { plainError } from '../errors'
 import * as contents from './contents'
 import { adopt } from './descriptors'
-import { fchmodSync, fstatSync, futimesSync } from './entries'
+import { fchmodSync, fchownSync, fstatSync, futimesSync } from './entries'
 import { later } from './later'
 import { descriptorFor, readFile, writeFile } from './whole-files'
 
@@ -13,6 +15,7 @@ const record = <T extends object>(fields: T): T => Object.setPrototypeOf(fields,
 
 export class FileHandle extends EventEmitter {
   #fd: number
+  #hasWebStream = false
 
   constructor(handle: Handle) {
     super()
@@ -81,6 +84,10 @@ export class FileHandle extends EventEmitter {
     return this.#run('fchmod', (fd) => fchmodSync(fd, mode))
   }
 
+  chown(uid: unknown, gid: unknown) {
+    return this.#run('fchown', (fd) => fchownSync(fd, uid, gid))
+  }
+
   utimes(accessed: unknown, modified: unknown) {
     return this.#run('futimes', (fd) => futimesSync(fd, accessed, modified))
   }
@@ -118,19 +125,38 @@ export class FileHandle extends EventEmitter {
   }
 
   readableWebStream({ autoClose = false } = {}) {
+    if (this.#fd === -1 || this.#hasWebStream) {
+      throw plainError(
+        'ERR_INVALID_STATE',
+        `Invalid state: The FileHandle is ${this.#fd === -1 ? 'closed' : 'locked'}`,
+      )
+    }
+    this.#hasWebStream = true
     const { ReadableStream } = require('../../stream/web') as typeof import('node:stream/web')
+    let source: ReadableByteStreamController | undefined
+    const end = () => {
+      source?.close()
+      source?.byobRequest?.respond(0)
+      source = undefined
+    }
     const finish = () => (autoClose ? this.close() : undefined)
+    this.once('close', end)
     return new ReadableStream({
       type: 'bytes',
-      pull: async (controller) => {
+      start: (controller) => {
+        source = controller
+      },
+      pull: async () => {
         const chunk = new FastBuffer(16384)
         const { bytesRead } = await this.read(chunk)
-        if (bytesRead > 0) return controller.enqueue(new Uint8Array(chunk.buffer, 0, bytesRead))
-        controller.close()
-        controller.byobRequest?.respond(0)
+        if (bytesRead > 0) return source?.enqueue(new Uint8Array(chunk.buffer, 0, bytesRead))
+        end()
         await finish()
       },
-      cancel: finish,
+      cancel: () => {
+        source = undefined
+        return finish()
+      },
     })
   }
 

@@ -2,7 +2,7 @@
 
 import * as native from 'cellar:native'
 import { hostPath } from '../path/flavours'
-import { warnDeprecated } from '../process/warnings'
+import { warnDeprecated, warnOnce } from '../process/warnings'
 import { validateBoolean, validateObject } from '../validate'
 import { encodeName, type Options, toMode, toOptions, toPath } from './arguments'
 import { constants } from './constants'
@@ -49,6 +49,10 @@ const nameCharacters = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123
 export function mkdtempSync(given: unknown, givenOptions?: unknown): string | Buffer {
   const options = toOptions(givenOptions)
   const prefix = toPath(given, 'prefix')
+  if (prefix.endsWith('X')) {
+    const advice = 'For details see: https://nodejs.org/api/fs.html'
+    warnOnce(`mkdtemp() templates ending with X are not portable. ${advice}`, 'Warning')
+  }
   const random = new Uint8Array(6)
   for (;;) {
     native.fillRandom(random)

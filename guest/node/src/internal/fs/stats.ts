@@ -1,5 +1,6 @@
 import type { Metadata } from 'cellar:native'
 import { defineHidden, named } from '../define'
+import { warnDeprecated } from '../process/warnings'
 import { constants } from './constants'
 
 const { S_IFMT, S_IFREG, S_IFDIR, S_IFLNK, S_IFIFO, S_IFSOCK, S_IFCHR, S_IFBLK } = constants
@@ -102,7 +103,15 @@ function fieldsOf(metadata: Metadata) {
   }
 }
 
-export class Stats extends StatsBase {}
+const fieldNames = 'dev mode nlink uid gid rdev blksize ino size blocks atimeMs mtimeMs ctimeMs birthtimeMs'
+
+export function Stats(...values: number[]): StatsBase {
+  warnDeprecated('DEP0180', 'fs.Stats constructor is deprecated.')
+  const fields = fieldNames.split(' ').map((name, index) => [name, values[index]])
+  return Object.setPrototypeOf(Object.fromEntries(fields), (new.target ?? Stats).prototype)
+}
+Object.setPrototypeOf(Stats.prototype, StatsBase.prototype)
+
 class BigIntStats extends StatsBase {}
 
 export function makeStats(metadata: Metadata, options: { bigint?: boolean } | undefined): StatsBase {

@@ -4,7 +4,7 @@ import { nextTick } from 'cellar:native'
 import type * as NodeStream from 'node:stream'
 import { Buffer } from '../buffer/buffer'
 import { FastBuffer } from '../buffer/bytes'
-import { invalidThis, invalidType, outOfRange } from '../errors'
+import { invalidThis, invalidType, outOfRange, plainError } from '../errors'
 import { warnDeprecated } from '../process/warnings'
 import { validateFunction, validateInteger } from '../validate'
 import { type Options, toOptions, toPath } from './arguments'
@@ -24,8 +24,8 @@ interface StreamOptions extends Options {
   fs?: Partial<Calls>
 }
 
+const defaultChunkSize = 65536
 const calls = Symbol('kFs')
-const handle = Symbol('kHandle')
 
 interface FileFields {
   fd: number | null
@@ -37,12 +37,29 @@ interface FileFields {
   flush?: boolean
   open?(): void
   [calls]: Calls
-  [handle]?: FileHandle
 }
 
 type FileStream = FileFields & NodeStream.Duplex
 type Reader = FileFields & Omit<NodeStream.Readable, 'end'> & { end: number; bytesRead: number }
 type Writer = FileFields & NodeStream.Writable & { bytesWritten: number }
+
+/** A stream over a handle goes through its methods, which a program may have replaced. */
+function callsOn(handle: FileHandle): Calls {
+  const through =
+    (method: string) =>
+    (_fd: unknown, ...args: unknown[]) => {
+      const done = args.pop() as (error: unknown, count?: number) => void
+      Reflect.get(handle, method)
+        .apply(handle, args)
+        .then(
+          (result?: Record<string, number>) =>
+            nextTick(() => done(null, result?.bytesRead ?? result?.bytesWritten)),
+          (error: unknown) => nextTick(() => done(error)),
+        )
+    }
+  const [close, read, write, writev, fsync] = ['close', 'read', 'write', 'writev', 'sync'].map(through)
+  return { close, read, write, writev, fsync } as Calls
+}
 
 /** Sets the fields that both kinds have, and gives the options for the base class. */
 function prepare(file: FileFields, path: unknown, options: StreamOptions, defaultFlags: string): object {
@@ -59,8 +76,10 @@ function prepare(file: FileFields, path: unknown, options: StreamOptions, defaul
     file.flags = options.flags ?? defaultFlags
     file.mode = options.mode ?? 0o666
   } else if (fd instanceof FileHandle) {
+    if (options.fs)
+      throw plainError('ERR_METHOD_NOT_IMPLEMENTED', 'The FileHandle with fs method is not implemented')
     file.fd = fd.fd
-    file[handle] = fd
+    file[calls] = callsOn(fd)
     fd.once('close', () => (file as FileStream).destroy())
   } else if (typeof fd === 'number') {
     file.fd = fd
@@ -108,12 +127,10 @@ const sharedMethods: ThisType<FileStream> & Record<string, unknown> = {
   },
 
   _destroy(cause: Error | null, done: Done) {
-    const { fd, [handle]: fileHandle } = this
+    const { fd } = this
     if (fd === null) return done(cause)
     const close = (flushError?: Error | null) => {
-      const finish: Done = (error) => done(error || flushError || cause)
-      if (fileHandle) fileHandle.close().then(() => finish(), finish)
-      else this[calls].close(fd, finish)
+      this[calls].close(fd, (error?: Error | null) => done(error || flushError || cause))
       this.fd = null
     }
     if (this.flush) this[calls].fsync(fd, close)
@@ -154,19 +171,24 @@ export function ReadStream(this: unknown, path: unknown, given?: unknown): Reade
   if (start > end) throw outOfRange('start', `<= "end" (here: ${end})`, start)
   reader.end = end
   reader.bytesRead = 0
-  Reflect.apply(loadStream().Readable, reader, [{ highWaterMark: 65536, ...base }])
+  Reflect.apply(loadStream().Readable, reader, [{ highWaterMark: defaultChunkSize, ...base }])
   return reader
 }
+
+/** A chunk that was not handed on. Reading a small file would else make two large ones for nothing. */
+let spare: Buffer | undefined
 
 addMethods(ReadStream, {
   _read(this: Reader, wanted: number) {
     const size = Math.min(wanted, this.end - (this.pos ?? this.bytesRead) + 1)
     if (size <= 0) return void this.push(null)
-    const chunk = new FastBuffer(size)
+    const chunk = spare?.length === size ? spare : new FastBuffer(size)
+    spare = undefined
     this[calls].read(this.fd, chunk, 0, size, this.pos, (error: Error | null, count: number) => {
       if (error) return Object(this).autoClose ? this.destroy(error) : this.emit('error', error)
       if (this.pos !== undefined) this.pos += count
       this.bytesRead += count
+      if (count < size && size <= defaultChunkSize) spare = chunk
       // A short chunk is copied, so that it does not keep the whole allocation alive.
       this.push(count === 0 ? null : count === size ? chunk : new FastBuffer(chunk.subarray(0, count)))
     })

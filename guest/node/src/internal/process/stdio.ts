@@ -73,5 +73,19 @@ class WriteStream extends EventEmitter {
   uncork(): void {}
 }
 
+// What a stream that is open and has nothing waiting says of itself.
+Object.assign(WriteStream.prototype, {
+  closed: false,
+  destroyed: false,
+  errored: null,
+  writableCorked: 0,
+  writableEnded: false,
+  writableFinished: false,
+  writableHighWaterMark: 65536,
+  writableLength: 0,
+  writableNeedDrain: false,
+  writableObjectMode: false,
+})
+
 export const stdout = new WriteStream('stdout', 1)
 export const stderr = new WriteStream('stderr', 2)

@@ -1,8 +1,10 @@
-// Splits a stream into lines. There is no line editing, since a session has no terminal.
+// Splits a stream into lines. Editing them, as on a terminal, is left to Node.
 
 import type { Readable, Writable } from 'node:stream'
-import { AbortError, invalidValue, plainError, unsupported } from '../errors'
+import { defineHidden } from '../define'
+import { AbortError, invalidValue, plainError } from '../errors'
 import { addAbortListener, iterateEvents } from '../events/waiting'
+import { inNode } from '../forward'
 import { validateSignal } from '../validate'
 
 import EventEmitter = require('../events/emitter')
@@ -15,6 +17,7 @@ export interface Options {
   terminal?: boolean
   prompt?: string
   crlfDelay?: number
+  escapeCodeTimeout?: number
   signal?: AbortSignal
 }
 
@@ -32,7 +35,27 @@ function splitLines(text: string): string[] {
   return isPlain ? text.split('\n') : text.split(lineEnding)
 }
 
+function toOptions(...[first, output, completer, terminal]: Arguments): Options {
+  return (first && 'input' in first ? first : { input: first, output, completer, terminal }) as Options
+}
+
+function isTerminal(args: Arguments): boolean {
+  const { terminal, output } = toOptions(...args)
+  return Boolean(terminal ?? output?.isTTY)
+}
+
 export const ask = Symbol('ask')
+
+/** `createInterface`, and a constructor like it, for Node's module of this name. */
+export function makersOf(type: new (...args: Arguments) => LineReader, module: string) {
+  function Interface(...args: Arguments): object {
+    if (isTerminal(args)) return inNode(module).createInterface(...args) as object
+    return Reflect.construct(type, args, new.target ?? Interface)
+  }
+  Interface.prototype = type.prototype
+  defineHidden(type.prototype, 'constructor', Interface)
+  return { Interface, createInterface: (...args: Arguments) => Interface(...args) }
+}
 
 export class LineReader extends EventEmitter {
   input: Readable
@@ -40,6 +63,7 @@ export class LineReader extends EventEmitter {
   terminal = false
   line = ''
   crlfDelay: number
+  escapeCodeTimeout: number
   declare paused?: boolean
   declare closed?: boolean
   #prompt: string
@@ -50,15 +74,15 @@ export class LineReader extends EventEmitter {
   #returnTime: number | undefined
   #lines: AsyncIterableIterator<unknown> | undefined
 
-  constructor(...[first, output, completer, terminal]: Arguments) {
+  constructor(...args: Arguments) {
     super()
-    const options = (
-      first && 'input' in first ? first : { input: first, output, completer, terminal }
-    ) as Options
+    const options = toOptions(...args)
+    const { escapeCodeTimeout = 500 } = options
+    if (!Number.isFinite(escapeCodeTimeout)) throw invalidValue('input.escapeCodeTimeout', escapeCodeTimeout)
+    this.escapeCodeTimeout = escapeCodeTimeout
     if (options.completer !== undefined && typeof options.completer !== 'function') {
       throw invalidValue('completer', options.completer)
     }
-    if (options.terminal ?? options.output?.isTTY) throw unsupported('readline with `terminal: true`')
     validateSignal(options.signal, 'options.signal')
     this.input = options.input
     this.output = options.output

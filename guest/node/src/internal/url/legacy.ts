@@ -11,6 +11,8 @@ import querystring = require('../../querystring')
 /** Schemes that are always followed by `//`. */
 const hierarchical = /^(https?|ftp|gopher|file|wss?):$/
 
+const longestHostname = 255
+
 const escapeUnsafe = (text: string) => text.replace(/[\t\n\r "'<>\\^`{|}]/g, percentEncode)
 
 /** The text before the first `mark`, and the rest from the mark on. */
@@ -119,8 +121,9 @@ function takeAuthority(url: Url, text: string, input: string): string {
   const isIpv6 = fullName.startsWith('[') && fullName.endsWith(']')
   // As in `git+ssh://host:owner/repo`, where what follows the colon is path.
   const [name, afterName] = isIpv6 ? [fullName, ''] : cut(fullName, ':')
-  const hostname = /^\p{ASCII}*$/u.test(name) ? name.toLowerCase() : domainToAscii(name)
-  if ((name && !hostname) || (!isIpv6 && /[\0:[\]]/.test(hostname))) throw invalidUrl(input)
+  const ascii = /^\p{ASCII}*$/u.test(name) ? name.toLowerCase() : domainToAscii(name)
+  const hostname = name.length > longestHostname ? '' : ascii
+  if ((name && !ascii) || (!isIpv6 && /[\0:[\]]/.test(hostname))) throw invalidUrl(input)
   url.port = port || null
   url.host = hostname + (port ? `:${port}` : '')
   url.hostname = isIpv6 ? hostname.slice(1, -1) : hostname

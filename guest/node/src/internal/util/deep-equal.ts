@@ -12,9 +12,17 @@ const tagOf = (value: unknown) => Object.prototype.toString.call(value)
 const isEnumerable = (value: object, key: PropertyKey) =>
   Object.prototype.propertyIsEnumerable.call(value, key)
 
+const isIndex = (key: string) => `${Number(key) >>> 0}` === key
+/** By keys, since a sparse array may be very long. */
+const elementsOf = (array: unknown[]) =>
+  Object.keys(array)
+    .filter(isIndex)
+    .map((key) => array[Number(key)])
+
 /** A proxy is compared as what it shows. */
 function shapeOf(value: object): Kind | undefined {
   const kind = kindOf(value)
+  if (kind === 'Object' && value instanceof Error) return 'Error'
   return kind === 'Proxy' ? (Array.isArray(value) ? 'Array' : 'Object') : kind
 }
 
@@ -66,11 +74,7 @@ class Comparison {
       case 'Array': {
         const [x, y] = as<unknown[]>()
         if (this.#mode !== 'partial') return x.length === y.length
-        return isSubsequence(
-          Object.values(x),
-          y.filter(() => true),
-          (p, q) => this.equal(p, q),
-        )
+        return x.length >= y.length && isSubsequence(elementsOf(x), elementsOf(y), (p, q) => this.equal(p, q))
       }
       case 'Date':
         return Object.is(Date.prototype.getTime.call(a), Date.prototype.getTime.call(b))
@@ -134,7 +138,7 @@ class Comparison {
     let keys: PropertyKey[] = isLong ? [] : Object.keys(value)
     // Elements come first, and have been compared.
     if (shape === 'TypedArray') keys = keys.slice(value.length as number)
-    if (shape === 'Array' && this.#mode === 'partial') keys = keys.filter((key) => Number.isNaN(Number(key)))
+    if (shape === 'Array' && this.#mode === 'partial') keys = keys.filter((key) => !isIndex(key as string))
     if (this.#mode === 'loose' || isLong) return keys
     return keys.concat(Object.getOwnPropertySymbols(value).filter((key) => isEnumerable(value, key)))
   }

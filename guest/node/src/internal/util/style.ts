@@ -43,6 +43,22 @@ for (const [name, aliases] of Object.entries({
     Object.defineProperty(colors, alias, { get: () => colors[name], configurable: true })
 }
 
+/** The colour that `inspect` gives each kind of value. It cannot be changed. */
+export const styles = Object.freeze({
+  __proto__: null,
+  special: 'cyan',
+  number: 'yellow',
+  bigint: 'yellow',
+  boolean: 'yellow',
+  undefined: 'grey',
+  null: 'bold',
+  string: 'green',
+  symbol: 'green',
+  date: 'magenta',
+  regexp: 'red',
+  module: 'underline',
+})
+
 function wantsColor(stream: { isTTY?: boolean } | undefined): boolean {
   const forced = env.FORCE_COLOR
   return forced === undefined ? Boolean(stream?.isTTY) : ['', '1', '2', '3', 'true'].includes(forced)
@@ -57,7 +73,7 @@ export function styleText(
   validateObject(options, 'options')
   const { validateStream = true, stream } = options
   validateBoolean(validateStream, 'options.validateStream')
-  const styles = [format]
+  const codes = [format]
     .flat()
     .filter((name) => name !== 'none')
     .map((name) => {
@@ -67,13 +83,13 @@ export function styleText(
     })
   if (validateStream && !wantsColor(stream)) return text
   let inner = text
-  for (const [on, off] of styles) {
+  for (const [on, off] of codes) {
     // Where the text ends a style of its own, this one must start again.
     const [open, close] = [`\x1b[${on}m`, `\x1b[${off}m`]
     const end = inner.endsWith(close) ? inner.length - close.length : inner.length
     inner = inner.slice(0, end).replaceAll(close, off === 22 ? close + open : open) + inner.slice(end)
   }
-  return styles.reduceRight((styled, [on, off]) => `\x1b[${on}m${styled}\x1b[${off}m`, inner)
+  return codes.reduceRight((styled, [on, off]) => `\x1b[${on}m${styled}\x1b[${off}m`, inner)
 }
 
 /** Operating-system commands, control sequences, and the short escapes of ECMA-48. */

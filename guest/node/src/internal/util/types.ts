@@ -44,6 +44,16 @@ export const types: Record<string, (value: unknown) => boolean> = {
     ['GeneratorFunction', 'AsyncGeneratorFunction'].includes(functionTag(value)),
 }
 
+// These live in Node, and so are proxies here. Any other value is ruled out without asking it.
+for (const test of ['isCryptoKey', 'isExternal', 'isKeyObject']) {
+  const isInNode = (value: unknown) =>
+    kindOf(value) === 'Proxy' && require('../bridge/remote').remotes.has(value)
+  types[test] = named(
+    test,
+    (value: unknown) => isInNode(value) && require('../forward').inNode('util/types')[test](value),
+  )
+}
+
 for (const [test, kinds] of Object.entries(kindsByTest)) {
   types[test] = named(test, (value: unknown) => kinds.includes(kindOf(value) as Kind))
 }

@@ -1,7 +1,9 @@
 import type { TransformStream } from 'node:stream/web'
+import { Buffer } from '../buffer/buffer'
 import { fromText } from '../buffer/bytes'
 import { asBytes, byteTypes } from '../crypto/data'
-import { invalidType, invalidValue, unsupported } from '../errors'
+import { invalidType, invalidValue } from '../errors'
+import { inNode } from '../forward'
 import { Codec, type Format } from '../zlib/codec'
 import { constants } from '../zlib/constants'
 import { defineInterface } from './interface'
@@ -14,26 +16,47 @@ const formats = new Map<unknown, Format>([
   ['gzip', 'gzip'],
 ])
 
+/** Gives the output for a piece of input, or with none, for its end. */
+type Convert = (bytes?: Uint8Array) => Iterable<Uint8Array>
+
+/** Brotli is Node's, and is done in one piece at the end. */
+function brotli(method: string): Convert {
+  const pieces: Uint8Array[] = []
+  return (bytes) => {
+    if (!bytes) return [new Uint8Array(inNode('zlib')[method](Buffer.concat(pieces)) as Uint8Array)]
+    pieces.push(new Uint8Array(bytes))
+    return []
+  }
+}
+
+function converter(name: unknown, level: number | undefined): Convert {
+  if (name === 'brotli') return brotli(level === undefined ? 'brotliDecompressSync' : 'brotliCompressSync')
+  const format = formats.get(`${name}`)
+  if (!format) throw invalidValue('format', name)
+  const codec = new Codec({ format, level })
+  return (bytes) =>
+    codec.run(bytes ?? new Uint8Array(0), bytes ? constants.Z_NO_FLUSH : constants.Z_FINISH, 1 << 16)
+}
+
 abstract class CodecStream {
   readonly #transform: TransformStream
 
   constructor(name: unknown, level?: number) {
-    if (name === 'brotli') throw unsupported('Outside the zlib module, brotli')
-    const format = formats.get(`${name}`)
-    if (!format) throw invalidValue('format', name)
-    const codec = new Codec({ format, level })
-    const pass = (chunk: unknown, flush: number, controller: { enqueue(piece: Uint8Array): void }) => {
-      const bytes = typeof chunk === 'string' ? fromText(chunk) : asBytes(chunk)
-      if (!bytes) throw invalidType('chunk', `an instance of ${byteTypes}`, chunk)
+    const convert = converter(name, level)
+    const pass = (controller: { enqueue(piece: Uint8Array): void }, bytes?: Uint8Array) => {
       try {
-        for (const piece of codec.run(bytes, flush, 1 << 16)) controller.enqueue(new Uint8Array(piece.buffer))
+        for (const piece of convert(bytes)) controller.enqueue(new Uint8Array(piece.buffer))
       } catch (cause) {
         throw Object.assign(new TypeError((cause as Error).message, { cause }), { code: Object(cause).code })
       }
     }
     this.#transform = new streams.TransformStream({
-      transform: (chunk, controller) => pass(chunk, constants.Z_NO_FLUSH, controller),
-      flush: (controller) => pass('', constants.Z_FINISH, controller),
+      transform(chunk, controller) {
+        const bytes = typeof chunk === 'string' ? fromText(chunk) : asBytes(chunk)
+        if (!bytes) throw invalidType('chunk', `an instance of ${byteTypes}`, chunk)
+        pass(controller, bytes)
+      },
+      flush: (controller) => pass(controller),
     })
   }
 

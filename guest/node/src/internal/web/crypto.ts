@@ -68,7 +68,7 @@ export class CryptoKey {
   }
 
   static [Symbol.hasInstance](value: unknown): boolean {
-    return kindOf(value) === 'Proxy' && inNode('util/types').isCryptoKey(value) === true
+    return require('../util/types').types.isCryptoKey(value)
   }
 }
 

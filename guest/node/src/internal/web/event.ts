@@ -23,7 +23,7 @@ let readDispatch: (event: Event) => Dispatch
 export const dispatchOf = (event: Event) => readDispatch(event)
 
 export class Event {
-  readonly #type: string
+  #type: string
   readonly #options: EventOptions
   readonly #timeStamp = uptime()
   readonly #dispatch: Dispatch = {
@@ -105,6 +105,13 @@ export class Event {
 
   set cancelBubble(stop: boolean) {
     if (stop) this.#stopped = true
+  }
+
+  initEvent(type: unknown, bubbles = false, cancelable = false): void {
+    if (arguments.length === 0) throw missingArguments('type')
+    if (this.#dispatch.isActive) return
+    this.#type = `${type}`
+    Object.assign(this.#options, { bubbles, cancelable })
   }
 
   composedPath(): unknown[] {

@@ -1,7 +1,8 @@
 // What the classes of the web platform have in common.
 
 import { type InspectOptions, inspect } from 'cellar:native'
-import { defineHidden, exposeMembers, inspectCustom, named } from '../define'
+import { defineHidden, exposeMembers, inspectCustom } from '../define'
+import { invalidThis } from '../errors'
 
 /** Passed to the constructors that only the library may call. */
 export const internalKey = Symbol('internal')
@@ -16,18 +17,15 @@ export const nested = (options: InspectOptions, depth: number | null): InspectOp
 
 /** Makes `inspect` show some properties of a class whose state is private. */
 export function showFields(prototype: object, read: (instance: never) => object): void {
-  defineHidden(
-    prototype,
-    inspectCustom,
-    named(
-      '[nodejs.util.inspect.custom]',
-      function (this: object, depth: number | null, options: InspectOptions) {
-        const { name } = this.constructor
-        if (depth !== null && depth < 0) return `[${name}]`
-        return `${name} ${inspect(read(this as never), { ...options, depth })}`
-      },
-    ),
-  )
+  const methods = {
+    [inspectCustom](this: object, depth: number | null, options: InspectOptions): string {
+      if (Object(this) !== this) throw invalidThis(prototype.constructor.name)
+      const { name } = this.constructor
+      if (depth !== null && depth < 0) return `[${name}]`
+      return `${name} ${inspect(read(this as never), { ...options, depth })}`
+    },
+  }
+  defineHidden(prototype, inspectCustom, methods[inspectCustom])
 }
 
 /** `shown` names the properties that `inspect` lists. */

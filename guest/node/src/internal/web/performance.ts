@@ -51,10 +51,9 @@ export class PerformanceEntry {
 
   constructor(key: symbol, entry: Entry) {
     if (key !== internalKey) throw illegalConstructor()
-    this.#entry = {
-      ...entry,
-      detail: entry.entryType === 'function' ? entry.detail : structuredClone(entry.detail ?? null),
-    }
+    const { detail = null } = entry
+    entry.detail = detail === null || entry.entryType === 'function' ? detail : structuredClone(detail)
+    this.#entry = entry
   }
 
   get name(): string {

@@ -24,7 +24,10 @@ function parse(query: string): Pair[] {
 }
 
 function toPair(item: unknown): Pair {
-  const parts = Object(item) === item && Symbol.iterator in (item as object) ? [...(item as unknown[])] : []
+  const parts =
+    Object(item) === item && typeof Object(item)[Symbol.iterator] === 'function'
+      ? [...(item as unknown[])]
+      : []
   if (parts.length !== 2)
     throw typeError('ERR_INVALID_TUPLE', 'Each query pair must be an iterable [name, value] tuple')
   return [toUsvString(parts[0]), toUsvString(parts[1])]
@@ -33,7 +36,12 @@ function toPair(item: unknown): Pair {
 function toPairs(init: unknown): Pair[] {
   if (Object(init) !== init) return init === undefined || init === null ? [] : parse(toUsvString(init))
   const iterate = Reflect.get(init as object, Symbol.iterator)
-  if (iterate === undefined || iterate === null) return Object.entries(init as object).map(toPair)
+  if (iterate === undefined || iterate === null) {
+    const names = Reflect.ownKeys(init as object).filter((name) =>
+      Object.prototype.propertyIsEnumerable.call(init, name),
+    )
+    return [...new Map(names.map((name) => toPair([name, Reflect.get(init as object, name)])))]
+  }
   if (typeof iterate !== 'function') throw typeError('ERR_ARG_NOT_ITERABLE', 'Query pairs must be iterable')
   return Array.from(init as Iterable<unknown>, toPair)
 }

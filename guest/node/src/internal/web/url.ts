@@ -36,16 +36,16 @@ export class URL {
 
   static {
     for (const part of settable) {
-      Object.defineProperty(URL.prototype, part, {
-        configurable: true,
-        get(this: URL) {
+      const accessors: ThisType<URL> = {
+        get [part]() {
           return this.#current()[part]
         },
-        set(this: URL, value: unknown) {
+        set [part](value: unknown) {
           this.#parts = updateUrl(this.#current().href, part, toUsvString(value))
           if (part === 'search') this.#resetParams()
         },
-      })
+      }
+      Object.defineProperties(URL.prototype, Object.getOwnPropertyDescriptors(accessors))
     }
   }
 
@@ -62,6 +62,15 @@ export class URL {
   static parse(input: unknown, base: unknown = undefined): URL | null {
     const parts = tryParse(arguments.length, input, base)
     return parts === undefined ? null : new URL(parts.href)
+  }
+
+  static createObjectURL(blob: unknown): string {
+    return require('./object-urls').createObjectURL(blob)
+  }
+
+  static revokeObjectURL(url: unknown): void {
+    if (arguments.length === 0) throw missingArguments('url')
+    require('./object-urls').revokeObjectURL(url)
   }
 
   #current(): UrlParts {
@@ -109,4 +118,7 @@ export class URL {
   }
 }
 
+for (const name of ['canParse', 'parse', 'createObjectURL', 'revokeObjectURL']) {
+  Object.defineProperty(URL, name, { enumerable: true })
+}
 defineInterface(URL, ['href', 'origin', ...settable.slice(0, -1), 'searchParams', 'hash'])
