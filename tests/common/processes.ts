@@ -1,8 +1,14 @@
-import { spawnSync } from 'node:child_process'
+import { execFileSync } from 'node:child_process'
 
-/** A process that has ended counts as gone, even if nobody has collected it yet. */
+/** Leaves out those that have ended, even if nobody has collected them yet. */
+export function runningProcesses(): { pid: number; command: string }[] {
+  const table = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,stat=,args='], { encoding: 'utf8' })
+  return [...table.matchAll(/^ *(\d+) +[^Z ]\S* +(.*)/gm)].map(([, pid, command = '']) => ({
+    pid: Number(pid),
+    command,
+  }))
+}
+
 export function isRunning(pid: number): boolean {
-  const state = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' })
-  if (state.error) throw state.error
-  return /^[^Z]/.test(state.stdout.trim())
+  return runningProcesses().some((process) => process.pid === pid)
 }

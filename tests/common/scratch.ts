@@ -1,11 +1,12 @@
 // The built product, and a folder in which to run it that is removed after the test.
 import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { TestContext } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { CellarClient } from '../../dsh-plugin/src/cellar/client.ts'
 
 /** Only stops a test that hangs. */
 export const PATIENCE_MS = 120_000
@@ -15,13 +16,16 @@ export function built(variable: 'CELLAR_BINARY' | 'CELLAR_COMPONENT'): string {
 }
 
 export class Scratch {
-  readonly path = realpathSync(mkdtempSync(join(tmpdir(), 'cellar-test-')))
-  readonly home = join(this.path, 'home')
+  readonly #root = realpathSync(mkdtempSync(join(tmpdir(), 'cellar-test-')))
+  /** The project. Confined children cannot add to a folder that holds the data folder, so it does not. */
+  readonly path = join(this.#root, 'project')
+  readonly home = join(this.#root, 'home')
   readonly env = { ...process.env, CELLAR_HOME: this.home }
   readonly #users = new AsyncDisposableStack()
 
   constructor(t: TestContext) {
-    this.#users.defer(() => rmSync(this.path, { recursive: true, force: true, maxRetries: 5 }))
+    mkdirSync(this.path)
+    this.#users.defer(() => rmSync(this.#root, { recursive: true, force: true, maxRetries: 5 }))
     t.after(() => this.#users.disposeAsync())
   }
 
@@ -33,6 +37,13 @@ export class Scratch {
   write(name: string, content: string | Uint8Array): string {
     writeFileSync(join(this.path, name), content)
     return join(this.path, name)
+  }
+
+  /** A client of `cellar serve`, until the test ends. */
+  serve(): CellarClient {
+    const client = new CellarClient({ binary: built('CELLAR_BINARY'), env: this.env })
+    this.defer(() => client.stop())
+    return client
   }
 
   /** Runs the binary here, to its end. */
