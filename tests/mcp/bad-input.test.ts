@@ -26,7 +26,7 @@ function assertRefused(scratch: Scratch, args: string[], cause: RegExp): string 
 }
 
 for (const [name, content, cause] of BROKEN_FILES) {
-  test(`a list of servers that ${name} is refused`, { todo: name.includes('after its end') }, (t) => {
+  test(`a list of servers that ${name} is refused`, (t) => {
     const scratch = new Scratch(t)
     assert.match(
       assertRefused(scratch, ['--servers', scratch.write('list.json', content)], cause),
@@ -112,9 +112,9 @@ test('lines that are not MCP do not end the session', async (t) => {
   assert.equal((await until(({ id }) => id === 'after')).result.content[0].text, '1')
 })
 
-test('a cell with a lone surrogate is answered', { todo: true }, async (t) => {
+test('a cell with a lone surrogate is answered', async (t) => {
   const client = await connect(new Scratch(t))
-  assert.equal(await client.run('"\ud83d".length', { timeout: 10_000 }), '1')
+  assert.equal(await client.run('"\ud83d".length'), '1')
 })
 
 test('the server ends with its input, even in the middle of a cell', async (t) => {

@@ -25,6 +25,7 @@ const BEHAVIOURS: Record<string, Behaviour> = {
   about: () => data({ pid: process.pid, cwd: process.cwd(), greeting: process.env.GREETING, ...waits }),
   draw: ({ label }) => ({ content: [text('drawn'), image(String(label))] }),
   refuse: () => ({ isError: true, content: [text('not today')] }),
+  truncate: () => ({ content: [text('cut 😀'.slice(0, -1))] }),
   crash: () => Promise.reject(new Error('the handler broke')),
   die: () => process.exit(1),
   chatter() {
@@ -36,13 +37,21 @@ const BEHAVIOURS: Record<string, Behaviour> = {
     await Promise.race([gate.promise, once(signal, 'abort').then(() => waits.cancelled++)])
     return { content: [image('late')] }
   },
+  async grow() {
+    names.push('grown')
+    await server.sendToolListChanged()
+    return data({})
+  },
   release() {
     gate.resolve()
     return data({})
   },
 }
 
-const server = new Server({ name: 'scripted', version: '1' }, { capabilities: { tools: {} } })
+const server = new Server(
+  { name: 'scripted', version: '1' },
+  { capabilities: { tools: { listChanged: true } } },
+)
 server.setRequestHandler(ListToolsRequestSchema, ({ params }) => {
   const page = Number(params?.cursor ?? 0)
   const tools = [{ name: names[page], inputSchema: { type: 'object' } }]

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { isRunning } from '../common/processes.ts'
+import { isRunning, runningProcesses } from '../common/processes.ts'
 import { built, eventually, Scratch } from '../common/scratch.ts'
 import type { McpClient } from './client.ts'
 import { connectWith, REFERENCE_SERVER, scriptedServer } from './connect.ts'
@@ -27,7 +27,7 @@ test("the reference server's tools give text, structured content and images", as
   assert.equal(matches[0].contract.parameters.properties.a.type, 'number')
 })
 
-test('the description of run_code declares the types of the tools', { todo: true }, async (t) => {
+test('the description of run_code declares the types of the tools', async (t) => {
   const client = await connectWith(new Scratch(t), { everything: REFERENCE_SERVER })
   const description = await client.description()
   assert.match(description, /echo\b[^)]*message: string/)
@@ -47,7 +47,25 @@ test('every page of a tool list is read, and names that clash are told apart', a
   })
 })
 
-test('a name that is made for a clash hides no other tool', { todo: true }, async (t) => {
+test('a tool that a server adds reaches later cells', async (t) => {
+  const client = await connectWith(new Scratch(t), { scripted: scriptedServer('grow') })
+  await client.run('await tools.grow()')
+  await eventually('the tool is there', () => json(client, '"grown" in tools'))
+  assert.equal(await client.run('(await tools.grown()).name'), 'grown')
+})
+
+test('a server that never answers does not keep the client waiting, and ends with Cellar', async (t) => {
+  const scratch = new Scratch(t)
+  const mute = scratch.write('mute.js', 'setTimeout(() => {}, 100_000)')
+  const isMuteRunning = () => runningProcesses().some(({ command }) => command.includes(mute))
+  const client = await connectWith(scratch, { mute: { command: process.execPath, args: [mute] } })
+  await eventually('the server runs', isMuteRunning)
+  await client.sdk.ping()
+  await client.sdk.close()
+  await eventually('the server has ended', () => !isMuteRunning())
+})
+
+test('a name that is made for a clash hides no other tool', async (t) => {
   const client = await connectWith(new Scratch(t), {
     a: scriptedServer('shared'),
     b: scriptedServer('shared', 'a__shared'),
@@ -69,6 +87,11 @@ test("a cell's result holds the first eight of its own images", async (t) => {
   assert.deepEqual(await json(client, kinds), ['text', 'image'])
 })
 
+test('half an emoji in a result does not lose the result', async (t) => {
+  const client = await connectWith(new Scratch(t), { scripted: scriptedServer('truncate') })
+  assert.equal(await client.run('await tools.truncate()'), 'cut \ufffd')
+})
+
 test('errors are thrown in the cell, and a stray line from a server is passed over', async (t) => {
   const client = await connectWith(new Scratch(t), { scripted: scriptedServer('refuse', 'crash', 'chatter') })
   assert.match(await failureOf(client, 'refuse()'), /^ToolCallError: .*not today/)
@@ -87,9 +110,7 @@ test('a server that dies fails its open calls, and the next call starts it again
   assert.equal(await client.run('(await tools.about()).pid === pid'), 'false')
 })
 
-test('a cancel reaches the server, and nothing of that call reaches the next cell', {
-  todo: true,
-}, async (t) => {
+test('a cancel reaches the server, and nothing of that call reaches the next cell', async (t) => {
   const client = await connectWith(new Scratch(t), { scripted: scriptedServer('about', 'wait', 'release') })
   const controller = new AbortController()
   const options = { signal: controller.signal, onprogress: () => controller.abort() }
