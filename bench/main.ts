@@ -7,6 +7,8 @@ import { bridge } from './subjects/bridge.ts'
 import { cells } from './subjects/cells.ts'
 import { disk } from './subjects/disk.ts'
 import { editor } from './subjects/editor.ts'
+import { large } from './subjects/large.ts'
+import { mcp } from './subjects/mcp.ts'
 import { memory } from './subjects/memory.ts'
 import { node } from './subjects/node.ts'
 import { scaling } from './subjects/scaling.ts'
@@ -15,7 +17,7 @@ import { tools } from './subjects/tools.ts'
 import { workloads } from './subjects/workloads.ts'
 import { printTable } from './support/table.ts'
 
-const SUBJECTS = { cells, tools, bridge, startup, disk, memory, node, editor, workloads, scaling }
+const SUBJECTS = { cells, mcp, tools, bridge, startup, disk, memory, node, editor, large, workloads, scaling }
 
 const [path, ...filters] = process.argv.slice(2)
 const binary = path && resolve(process.env.INIT_CWD ?? '.', path)
