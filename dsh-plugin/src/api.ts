@@ -42,13 +42,13 @@ export type Reply<O extends Op> = ({ ok: true } & Result<O>) | { ok: false; erro
 type Nothing = Record<never, never>
 /** Any session that DSH has, whether or not it is open. */
 type InSession = { sessionId: string }
-/** An open session gives its folder and permission mode. Without one, DSH's defaults apply. */
+/** The session gives its folder and permission mode. Without one, DSH's defaults apply. */
 type MaybeInSession = { sessionId?: string }
 
 /**
- * Only `settings.*` and `session.status` answer while `enabled` is off. The others give 403 then, as do
- * `globals.*`, `console.*`, `drafts.*` and `session.choose` without `userBindingsEnabled`, and `code.*`
- * without `editorEnabled`.
+ * Only `settings.*`, `session.status` and `console.end` answer while `enabled` is off. The others give 403
+ * then, as do `globals.*`, `console.run`, `drafts.*` and `session.choose` without `userBindingsEnabled`,
+ * and `code.*` without `editorEnabled`.
  */
 export interface Api {
   'settings.get': { params: Nothing; result: SettingsView }
@@ -90,7 +90,11 @@ export interface Api {
 
   // As in docs/protocol.md. A damaged store is a 500 that says where. To import a `.ts` file, the page
   // reads it and saves its text with `enabled: false`.
-  'globals.list': Methods['globals.list']
+  'globals.list': {
+    params: Nothing
+    /** `importProblem` says why an existing file of PTC Plus could not be imported. */
+    result: Methods['globals.list']['result'] & { importProblem?: string }
+  }
   'globals.check': Methods['globals.check']
   'globals.save': Methods['globals.save']
   'globals.enable': Methods['globals.enable']

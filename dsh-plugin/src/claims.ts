@@ -5,7 +5,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { readdir, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { CellarClient } from './cellar/client.ts'
 
 export class Claims {
   readonly #folder: string
@@ -19,8 +18,8 @@ export class Claims {
     writeFileSync(this.#fileOf(id), '')
   }
 
-  /** Deletes each claimed REPL whose session `listSessions` does not have. */
-  async sweep(client: CellarClient, listSessions: () => Promise<string[]>): Promise<void> {
+  /** Calls `remove` for each claimed session that `listSessions` does not have. */
+  async sweep(listSessions: () => Promise<string[]>, remove: (id: string) => Promise<void>): Promise<void> {
     if (!existsSync(this.#folder)) return
     const claimed = (await readdir(this.#folder)).map(decodeURIComponent)
     const sessions = new Set(await listSessions())
@@ -30,7 +29,7 @@ export class Claims {
       // A session that began since this process did may not be in the list yet.
       const claim = await stat(this.#fileOf(id)).catch(() => undefined)
       if (!claim || claim.mtimeMs >= performance.timeOrigin) continue
-      await client.request('delete', { session: id })
+      await remove(id)
       await rm(this.#fileOf(id), { force: true })
     }
   }

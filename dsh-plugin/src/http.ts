@@ -1,25 +1,26 @@
 // The plugin's one HTTP route: a POST of `{ op, ... }`. Every operation is behind the same guard.
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import type { Place } from './cellar/protocol.ts'
+import type { Route } from './api.ts'
 import { RequestRefused } from './cellar/server.ts'
-import { messageOf } from './errors.ts'
+import { BadInput, Conflict, messageOf } from './errors.ts'
 import { isObject } from './json.ts'
 
-export const ROUTE = '/dsh-cellar/api'
+export const ROUTE: Route = '/dsh-cellar/api'
 
 const MAX_BODY_BYTES = 1_000_000
+/** A console's command may have 1 MiB, and JSON can take six bytes for one. */
+const LARGE_BODY = { op: 'console.run', bytes: 8_000_000 }
 const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d{1,5})?$/i
 const LOOPBACK_ADDRESS = /^((::ffff:)?127\.|::1$)/
 const JSON_TYPE = /^application\/json\s*(;\s*charset="?utf-8"?\s*)?$/i
 
-export type Operation = (body: Record<string, unknown>, place: Place) => Promise<object>
+export type Operation = (body: Record<string, unknown>) => Promise<object>
 export type Operations = ReadonlyMap<string, Operation>
 
 export interface Site {
   operations: Operations
   /** Gives the status with which DSH refuses a request's host or cookie. Absent if DSH has no login. */
   login?: (request: IncomingMessage) => number | undefined | Promise<number | undefined>
-  placeOf(sessionId: unknown): Place
 }
 
 export class HttpError extends Error {
@@ -37,7 +38,7 @@ export async function answer(site: Site, request: IncomingMessage, response: Ser
     const body = await readBody(request)
     const operation = site.operations.get(body.op as string)
     if (!operation) throw new HttpError(400, `op must be one of ${[...site.operations.keys()].join(', ')}`)
-    reply(response, 200, { ok: true, ...(await operation(body, site.placeOf(body.sessionId))) })
+    reply(response, 200, { ok: true, ...(await operation(body)) })
   } catch (error) {
     reply(response, statusOf(error), { ok: false, error: messageOf(error) })
   }
@@ -45,7 +46,8 @@ export async function answer(site: Site, request: IncomingMessage, response: Ser
 
 function statusOf(error: unknown): number {
   if (error instanceof HttpError) return error.status
-  return error instanceof RequestRefused && error.isBadInput ? 400 : 500
+  if (error instanceof Conflict) return 409
+  return error instanceof BadInput || (error instanceof RequestRefused && error.isBadInput) ? 400 : 500
 }
 
 /** DSH does not guard a plugin's route, and any web page can send a request to this machine. */
@@ -73,9 +75,12 @@ async function readBody(request: IncomingMessage): Promise<Record<string, unknow
   // The surplus is read and dropped: a client that is still sending would not see the answer.
   for await (const chunk of request) {
     size += chunk.length
-    if (size <= MAX_BODY_BYTES) chunks.push(chunk)
+    if (size <= LARGE_BODY.bytes) chunks.push(chunk)
   }
-  if (size > MAX_BODY_BYTES) throw new HttpError(413, `the body is over ${MAX_BODY_BYTES} bytes`)
+  const requireWithin = (limit: number) => {
+    if (size > limit) throw new HttpError(413, `the body is over ${limit} bytes`)
+  }
+  requireWithin(LARGE_BODY.bytes)
   let body: unknown
   try {
     body = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)))
@@ -83,6 +88,7 @@ async function readBody(request: IncomingMessage): Promise<Record<string, unknow
     throw new HttpError(400, `the body is not JSON in UTF-8: ${messageOf(error)}`)
   }
   if (!isObject(body)) throw new HttpError(400, 'the body must be a JSON object')
+  if (body.op !== LARGE_BODY.op) requireWithin(MAX_BODY_BYTES)
   return body
 }
 

@@ -4,8 +4,13 @@ import { binaryPath, binaryProblem } from './binary.ts'
 import { CellarClient } from './cellar/client.ts'
 import { Claims } from './claims.ts'
 import { adapt, type Context, type Dsh, REQUIRED_SERVICES } from './dsh/index.ts'
-import { editorOperations } from './editor.ts'
 import { messageOf } from './errors.ts'
+import { bindingCommand } from './globals/command.ts'
+import { Consoles } from './globals/consoles.ts'
+import { Drafts } from './globals/drafts.ts'
+import { Library } from './globals/library.ts'
+import { operationsOf } from './operations.ts'
+import { Records } from './records.ts'
 import { Repls } from './repls.ts'
 
 export { Config } from './dsh/index.ts'
@@ -31,24 +36,35 @@ export function apply(ctx: Context, config: object): void {
       warn(`the REPL of ${id} will outlast its session: ${messageOf(error)}`)
     }
   }
-  const repls = new Repls({ client, settings, warn, willStore })
+  const records = new Records(join(dsh.ownFolder(), 'sessions'), { warn, willStore })
+  const library = new Library({ client, records, settings, warn, ptcPlusFile: dsh.ptcPlusBindings() })
+  const around = { client, records, library, drafts: new Drafts(records, library), settings, warn, willStore }
+  const repls = new Repls(around)
+  const consoles = new Consoles(around)
+
   let sweeping: Promise<void> | undefined
   dsh.withSessionList((listSessions) => {
     sweeping = claims
-      .sweep(client, listSessions)
+      .sweep(listSessions, async (session) => {
+        await client.request('delete', { session })
+        records.remove(session)
+      })
       .catch((error) => warn(`could not remove the REPLs of deleted sessions: ${messageOf(error)}`))
   })
   dsh.onUnload(async () => {
+    consoles.endAll()
     await sweeping
     await repls.stop()
   })
   dsh.followAgents(repls)
   dsh.divertRunCode((cell) => repls.of(cell.owner).run(cell))
   dsh.rewordPrompt()
-  dsh.acceptCalls(repls)
+  dsh.acceptCalls(repls, records)
   dsh.offerCordisTools()
   dsh.offerEditorTool(client)
-  dsh.serveOperations(editorOperations(client, settings))
+  dsh.offerGlobals(library, bindingCommand(around))
+  const { saveSettings, placeOf, scan } = dsh
+  dsh.serveOperations(operationsOf({ ...around, repls, consoles, saveSettings, placeOf, scan }))
 }
 
 function clientFor(dsh: Dsh): CellarClient {

@@ -38,6 +38,22 @@ export function guideFor({ bindingUpdates }: Settings): string {
   ].join('\n')
 }
 
+export function undoNotice(cells: number): string {
+  return `The user undid ${cells === 1 ? 'the last cell' : `the last ${cells} cells`} of your REPL.`
+}
+
+export function restoreNotice(checkpoint: string): string {
+  return `The user restored your REPL to the checkpoint ${JSON.stringify(checkpoint)}.`
+}
+
+/** Follows the notices above. */
+export const AFTER_REWIND =
+  'Variables have the values that they had at that point. Files, tool calls and other outside effects were not undone.'
+
+export function shortened(text: string, maxChars: number): string {
+  return text.length > maxChars ? `${text.slice(0, maxChars).toWellFormed()}…` : text
+}
+
 const MAX_LISTED_VARIABLES = 60
 const MAX_NAME_CHARS = 64
 
@@ -45,7 +61,7 @@ const MAX_NAME_CHARS = 64
 export function variableList(bindings: Binding[]): string {
   if (bindings.length === 0) return 'Your REPL has no variables now. Declare again any that you need.'
   const names = bindings.slice(0, MAX_LISTED_VARIABLES).map(({ name, kind }) => {
-    const shown = name.length > MAX_NAME_CHARS ? `${name.slice(0, MAX_NAME_CHARS).toWellFormed()}…` : name
+    const shown = shortened(name, MAX_NAME_CHARS)
     return kind === 'variable' ? shown : `${shown} (${kind})`
   })
   if (bindings.length > names.length) names.push(`and ${bindings.length - names.length} more`)

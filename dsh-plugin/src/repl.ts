@@ -1,20 +1,28 @@
 // One agent's REPL: its cells, the edits to them, and what the model is told between them.
+import type { Mark } from './api.ts'
 import type { CellarClient, RunHooks } from './cellar/client.ts'
 import type { Edited, Json, RunParams } from './cellar/protocol.ts'
-import { RequestRefused } from './cellar/server.ts'
+import { RequestRefused, ServerLost } from './cellar/server.ts'
 import { EDIT_TOOL, type EditTarget, edit, rejected } from './edits.ts'
 import { messageOf } from './errors.ts'
+import { type Drafts, SUBMIT_TOOL } from './globals/drafts.ts'
+import type { Library } from './globals/library.ts'
 import { shownAsLogs } from './json.ts'
 import { failureOf, type Outcome, outcomeOf } from './outcome.ts'
-import { variableList } from './prompt.ts'
-import { runOptions, type Settings } from './settings.ts'
+import { AFTER_REWIND, variableList } from './prompt.ts'
+import type { Records } from './records.ts'
+import { offersGlobals, runOptions, type Settings } from './settings.ts'
 import { Tips } from './tips.ts'
+import type { ReplView } from './view.ts'
+import { unlessAborted } from './waiting.ts'
 
 export interface ReplOwner {
   /** Stays the same across restarts, and names the Cellar session. */
   id: string
   /** For a fork: its parent, and the labels of the cells in the history that it took, oldest first. */
   inheritance(): { parent: string; labels: string[] } | undefined
+  /** For a fork or a subagent that has not had a turn yet: the session that it came from. */
+  newFrom(): string | undefined
   /** Whether there is a cell anywhere in its history. */
   hasCells(): boolean
   /** Whether the agent can be woken again once it has been disposed. */
@@ -23,11 +31,15 @@ export interface ReplOwner {
 
 export interface Cell extends RunHooks {
   owner: ReplOwner
+  callTool: NonNullable<RunHooks['callTool']>
   params: Omit<RunParams, 'session'>
 }
 
 export interface Surroundings {
   client: CellarClient
+  records: Records
+  library: Library
+  drafts: Drafts
   settings(): Settings
   warn(message: string): void
   /** Told before a session is first written to disk. */
@@ -37,6 +49,7 @@ export interface Surroundings {
 export class Repl {
   readonly owner: ReplOwner
   readonly #around: Surroundings
+  readonly #view: ReplView
   readonly #tips = new Tips()
   /** Settles when the session can run cells, with any notes for the model's next result. */
   readonly #ready: Promise<string[]>
@@ -44,11 +57,17 @@ export class Repl {
   #isUsed = false
   #isStored = false
   #owesVariableList = true
+  /** Whether the next cell is the first on variables that come from the store. */
+  #isRecovering: boolean
 
   /** A fork is made at once, because the parent keeps only so much history and may be deleted. */
-  constructor(owner: ReplOwner, around: Surroundings) {
+  constructor(owner: ReplOwner, view: ReplView, around: Surroundings) {
     this.owner = owner
+    this.#view = view
     this.#around = around
+    this.#isRecovering = owner.hasCells()
+    const parent = owner.newFrom()
+    if (parent !== undefined) around.library.inherit(owner.id, parent)
     this.#ready = this.#inherit().then(
       () => [],
       (error) => [`note: variables from before this session was forked are gone (${messageOf(error)})`],
@@ -63,6 +82,11 @@ export class Repl {
     this.#owesVariableList = true
   }
 
+  /** The source of this turn's last cell. */
+  get lastCode(): string | undefined {
+    return this.#target?.code
+  }
+
   /** Gives the source of this turn's last cell, edited. */
   edit(args: unknown): Promise<Edited> {
     return edit(this.#around.client, this.#target, args)
@@ -72,7 +96,12 @@ export class Repl {
     const notes = (await unlessAborted(this.#ready, cell.signal))?.splice(0)
     if (!notes) return { logs: [], error: { kind: 'abort', message: 'cancelled before the cell started' } }
     this.#use()
-    const outcome = await this.#runWithEdit(cell)
+    if (this.#isRecovering && this.#isStored && notes.length === 0) this.#mark(cell, 'recovered')
+    this.#isRecovering = false
+    // The model wrote this cell before it could be told.
+    const rewinds = this.#takeRewinds()
+    if (rewinds.length > 0) notes.push(`note: before this cell ran: ${rewinds.join(' ')}`)
+    const outcome = await this.#view.whileRunning(() => this.#runWithEdit(cell))
     this.#tips.cellEnded(outcome.error?.message)
     return notes.length > 0 ? { ...outcome, logs: [...notes, ...outcome.logs] } : outcome
   }
@@ -80,16 +109,20 @@ export class Repl {
   /** What the model should read before its next message. */
   async notices(signal: AbortSignal): Promise<string[]> {
     const tip = this.#tips.take(this.#around.settings())
-    const list = this.#owesVariableList ? await unlessAborted(this.#variableList(), signal) : undefined
-    if (!signal.aborted) this.#owesVariableList = false
-    return [list, tip].filter((notice) => notice !== undefined)
+    const owesList = this.#owesVariableList || this.#around.records.get(this.owner.id).rewinds.length > 0
+    const list = owesList ? await unlessAborted(this.#variableList(), signal) : undefined
+    if (signal.aborted) return []
+    this.#owesVariableList = false
+    return [...this.#takeRewinds(), list, tip].filter((notice) => notice !== undefined)
   }
 
   /** Unloads the session, or deletes it if its agent cannot come back. */
   async release(): Promise<void> {
     await this.#ready
-    const { client } = this.#around
+    const { client, records } = this.#around
     const session = this.owner.id
+    if (this.owner.isResumable()) records.unload(session)
+    else records.remove(session)
     if (this.isDisposable) await client.request('delete', { session })
     else if (client.pid !== undefined) await client.request('close', { session })
   }
@@ -104,6 +137,18 @@ export class Repl {
       this.#isStored = true
     }
     this.#isUsed = true
+  }
+
+  #takeRewinds(): string[] {
+    const { records } = this.#around
+    const { rewinds } = records.get(this.owner.id)
+    if (rewinds.length === 0) return []
+    records.note(this.owner.id, { rewinds: [] })
+    return [...rewinds, AFTER_REWIND]
+  }
+
+  #mark({ params: { label } }: Cell, mark: Mark): void {
+    if (label !== undefined) this.#around.records.mark(this.owner.id, label, mark)
   }
 
   /** Runs a cell, and then the edited cell that it asked for through `tools.edit_run_code`, if any. */
@@ -134,17 +179,19 @@ export class Repl {
         logs: [...outcome.logs, 'note: the edited cell did not run, because this one failed'],
       }
     }
+    this.#mark(cell, 'edited')
     const revised = await this.#send(cell, revision.code, async () => rejected('an edited cell cannot edit'))
     const before = [...outcome.logs, ...shownAsLogs(outcome.value), JSON.stringify({ edited: true })]
     return { ...revised, logs: [...before, ...revised.logs] }
   }
 
-  #send(
+  async #send(
     { params, signal, callTool }: Cell,
     code: string,
     onEdit: (args: Json) => Promise<Edited>,
   ): Promise<Outcome> {
-    const { client, settings } = this.#around
+    const { client, settings, library, drafts } = this.#around
+    const session = this.owner.id
     const target_call_seq = this.#target?.callSeq ?? null
     this.#target = { code, callSeq: params.callSeq }
     const scheduleEdit = async (args: Json): Promise<Json> => {
@@ -153,21 +200,29 @@ export class Repl {
         ? { accepted: true, scheduled: true, target_call_seq }
         : { accepted: false, scheduled: false, reason: result.reason }
     }
-    const request = { ...params, ...runOptions(settings(), params.timeoutMs), session: this.owner.id, code }
-    const hooks: RunHooks = {
-      signal,
-      callTool:
-        callTool && ((name, args) => (name === EDIT_TOOL.name ? scheduleEdit(args) : callTool(name, args))),
+    const request = {
+      ...params,
+      ...runOptions(settings(), params.timeoutMs),
+      globals: await library.selectionOf(session),
+      acceptsDrafts: offersGlobals(settings()),
+      session,
+      code,
     }
-    return client.run(request, hooks).then(outcomeOf, failureOf)
+    const dispatch = (name: string, args: Json): Promise<Json> => {
+      if (name === EDIT_TOOL.name) return scheduleEdit(args)
+      return name === SUBMIT_TOOL ? drafts.submit(session, args) : callTool(name, args)
+    }
+    return client.run(request, { signal, callTool: dispatch }).then(outcomeOf, (error) => {
+      this.#isRecovering = error instanceof ServerLost
+      return failureOf(error)
+    })
   }
 
   async #variableList(): Promise<string | undefined> {
     if (!this.owner.hasCells()) return undefined
-    const { client, settings, warn } = this.#around
+    const { client, warn } = this.#around
     await this.#ready
-    // Asking would open what an earlier setting left on disk.
-    if (!settings().durableReplay && !this.#isUsed) return variableList([])
+    if (!this.#view.mayHaveState) return variableList([])
     try {
       return variableList((await client.request('bindings', { session: this.owner.id })).bindings)
     } catch (error) {
@@ -198,17 +253,5 @@ export class Repl {
       }
     }
     throw refusal
-  }
-}
-
-async function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T | undefined> {
-  if (signal?.aborted) return undefined
-  const aborted = Promise.withResolvers<undefined>()
-  const onAbort = () => aborted.resolve(undefined)
-  signal?.addEventListener('abort', onAbort)
-  try {
-    return await Promise.race([work, aborted.promise])
-  } finally {
-    signal?.removeEventListener('abort', onAbort)
   }
 }

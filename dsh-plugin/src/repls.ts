@@ -1,10 +1,12 @@
 // Gives each agent its own REPL, from its creation to its disposal.
 import { messageOf } from './errors.ts'
 import { Repl, type ReplOwner, type Surroundings } from './repl.ts'
+import { ReplView } from './view.ts'
 
 export class Repls {
   readonly #around: Surroundings
   readonly #open = new Map<string, Repl>()
+  readonly #views = new Map<string, ReplView>()
 
   constructor(around: Surroundings) {
     this.#around = around
@@ -13,7 +15,7 @@ export class Repls {
   of(owner: ReplOwner): Repl {
     let repl = this.#open.get(owner.id)
     if (!repl) {
-      repl = new Repl(owner, this.#around)
+      repl = new Repl(owner, this.viewOf(owner.id), this.#around)
       this.#open.set(owner.id, repl)
     }
     return repl
@@ -23,9 +25,16 @@ export class Repls {
     return this.#open.get(id)
   }
 
+  viewOf(id: string): ReplView {
+    const view = this.#views.get(id) ?? new ReplView(id, this.#around)
+    this.#views.set(id, view)
+    return view
+  }
+
   async release(id: string): Promise<void> {
     const repl = this.#open.get(id)
     this.#open.delete(id)
+    this.#views.delete(id)
     try {
       await repl?.release()
     } catch (error) {

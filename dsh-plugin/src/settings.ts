@@ -33,14 +33,28 @@ export type Settings = Readonly<typeof DEFAULTS>
 export const BINDING_UPDATES = ['stateful', 'protected'] as const
 
 const MAX_MEMORY_MB = 4096
-const MAXIMA: Record<string, number> = {
+const LOWER_MAXIMA: Record<string, number> = {
   maxWallMs: 2 ** 31 - 1,
   maxMemoryMb: MAX_MEMORY_MB,
   maxNestedRunCodeDepth: 2 ** 32 - 1,
 }
 
 export function maximumOf(key: string): number {
-  return MAXIMA[key] ?? Number.MAX_SAFE_INTEGER
+  return LOWER_MAXIMA[key] ?? Number.MAX_SAFE_INTEGER
+}
+
+export const MAXIMA = Object.fromEntries(
+  Object.entries(DEFAULTS).flatMap(([key, value]) =>
+    typeof value === 'number' ? [[key, maximumOf(key)]] : [],
+  ),
+)
+
+export function offersEditor({ enabled, editorEnabled }: Settings): boolean {
+  return enabled && editorEnabled
+}
+
+export function offersGlobals({ enabled, userBindingsEnabled }: Settings): boolean {
+  return enabled && userBindingsEnabled
 }
 
 /** Splits saved values into those that can be used, and a sentence about each of the others. */

@@ -13,9 +13,9 @@ llm-deepseek:
 writeFileSync(join(home.project, 'note.txt'), 'first line\n')
 
 describe('cells', () => {
-  test('the server starts with the first cell, not before', async () => {
+  test('the server starts when an agent that has run_code first needs it', async () => {
+    await (await web.newSession(home.project, 'standard')).play()
     const session = await web.newSession()
-    await session.play()
     assert.equal(web.serverPid, undefined)
     assert.deepEqual(await session.play('1 + 1'), ['2'])
     assert.notEqual(web.serverPid, undefined)

@@ -1,6 +1,5 @@
 // What becomes of an agent's variables through cancels, crashes, restarts, forks and subagents.
 import assert from 'node:assert/strict'
-import { randomUUID } from 'node:crypto'
 import { existsSync, globSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
@@ -21,20 +20,11 @@ async function sessionWithCounter(): Promise<WebSession> {
   return session
 }
 
-/** Starts a turn, and returns once its first cell has run `setup` and reached `stuck`. */
-async function beginStuck(session: WebSession, setup: string, stuck: string, ...later: string[]) {
-  const flag = join(home.project, randomUUID())
-  const cell = `${setup}; require('node:fs').writeFileSync(${JSON.stringify(flag)}, ''); ${stuck}`
-  const script = await session.begin(cell, ...later)
-  await until('the cell is running', () => existsSync(flag))
-  return script
-}
-
 describe('cancel', () => {
   test('ends an endless loop and rolls it back, while other sessions go on', async () => {
     const [session, bystander] = [await sessionWithCounter(), await sessionWithCounter()]
     const pid = web.serverPid
-    await beginStuck(session, 'next()', 'for (;;) {}')
+    await session.beginStuck('next()', 'for (;;) {}')
     assert.deepEqual(await bystander.play('next()'), ['2'])
     await session.cancel()
 
@@ -58,7 +48,7 @@ describe('cancel', () => {
 describe('restarts', () => {
   test('when the server is killed the cell fails clearly, and the next has the earlier state', async () => {
     const session = await sessionWithCounter()
-    const script = await beginStuck(session, 'next()', 'for (;;) {}', 'next()')
+    const script = await session.beginStuck('next()', 'for (;;) {}', 'next()')
     const pid = web.serverPid
     assert.ok(pid)
     process.kill(pid, 'SIGKILL')

@@ -7,6 +7,7 @@ import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { test } from 'node:test'
+import { parse } from 'yaml'
 import { ROUTE } from '../../dsh-plugin/src/http.ts'
 import { NewerHost } from './rig/newer-host.ts'
 import { webSuite } from './rig/suite.ts'
@@ -59,7 +60,14 @@ test('a failure has its status and says what is wrong', async () => {
     ['[]', 400, /JSON object/],
     [{ op: 'code.read' }, 400, /path/],
     [{ op: 'code.write', path: 'a.js', content: 7 }, 400, /string/],
-    [{ op: 'code.read', path: 'a.js', sessionId: 'none' }, 400, /no open session "none"/],
+    [{ op: 'code.read', path: 'a.js', sessionId: 'none' }, 400, /cannot open the session "none"/],
+    [{ op: 'session.status' }, 400, /sessionId must be a string/],
+    [{ op: 'session.choose', sessionId: 'a', choice: 'always' }, 400, /choice must be use, skip or default/],
+    [{ op: 'session.choose', sessionId: 'a', choice: 'use' }, 400, /no global binding/],
+    [{ op: 'repl.undo', sessionId: 'a', cells: 0 }, 400, /cells must be an integer from 1/],
+    [{ op: 'repl.inspect', sessionId: 'a', name: 'a', path: ['b'] }, 400, /path/],
+    [{ op: 'globals.save', entry: { name: 'a', source: 7 } }, 400, /source/],
+    [{ op: 'drafts.discard', sessionId: 'a', requestId: 'b' }, 409, /no such draft/],
     [{ op: 'code.read', path: 'absent.js' }, 500, /absent\.js/],
   ]
   for (const [body, status, reason] of cases) {
@@ -79,9 +87,49 @@ test("a session's folder and permission mode apply, whatever the body asks for",
   assert.equal(readFileSync(join(home.project, write.path), 'utf8'), 'kept')
 })
 
-test('the editor can be turned off', async (t) => {
-  await web.configure(t, { editorEnabled: false })
-  assert.equal((await send({ op: 'code.validate', path: 'a.js', content: '' })).status, 403)
+test('a session that has not been opened since a restart still has its folder and mode', async () => {
+  const session = await web.newSession()
+  await session.command('/permission read-only')
+  await session.play('1')
+  await web.restart()
+  writeFileSync(join(home.project, 'cold.txt'), 'kept')
+  assert.equal((await session.op('code.read', { path: 'cold.txt' })).file.content, 'kept')
+  await assert.rejects(session.op('code.write', { path: 'cold.txt', content: '' }), /read-only/)
+})
+
+test('each setting turns off its own operations, and the settings always answer', async (t) => {
+  const bodies = [
+    { op: 'code.validate', path: 'a.js', content: '' },
+    { op: 'globals.list' },
+    { op: 'repl.history', sessionId: 'a' },
+    { op: 'session.status', sessionId: 'a' },
+    { op: 'settings.get' },
+  ]
+  const statusesWithout = async (key: string) => {
+    await web.configure(t, { editorEnabled: true, userBindingsEnabled: true, [key]: false })
+    return Promise.all(bodies.map(async (body) => (await send(body)).status))
+  }
+  assert.deepEqual(await statusesWithout('editorEnabled'), [403, 200, 200, 200, 200])
+  assert.deepEqual(await statusesWithout('userBindingsEnabled'), [200, 403, 200, 200, 200])
+  assert.deepEqual(await statusesWithout('enabled'), [403, 403, 403, 200, 200])
+})
+
+test('settings are saved whole or not at all, and null brings back a default', async () => {
+  const saved = () => parse(readFileSync(join(home.path, 'settings.yaml'), 'utf8')).cellar
+  const { values, maxima } = await web.op('settings.update', {
+    patch: { computeMs: 7, replViewEnabled: false },
+  })
+  assert.deepEqual([values.computeMs, values.replViewEnabled, maxima.maxMemoryMb], [7, false, 4096])
+  assert.deepEqual(saved(), { computeMs: 7, replViewEnabled: false })
+
+  for (const bad of [{ maxMemoryMb: 4097 }, { computeMS: null }]) {
+    const { status, error } = await send({ op: 'settings.update', patch: { computeMs: 8, ...bad } })
+    assert.deepEqual([status, error.split(' ')[0]], [400, ...Object.keys(bad)])
+  }
+  assert.equal((await web.op('session.status', { sessionId: 'a' })).settings.computeMs, 7)
+
+  const reset = await web.op('settings.update', { patch: { computeMs: null, replViewEnabled: null } })
+  assert.deepEqual([reset.values, saved()], [reset.defaults, {}])
 })
 
 test('every operation refuses foreign hosts and origins, other methods and types, and large bodies', async () => {
@@ -111,7 +159,7 @@ test('every operation refuses foreign hosts and origins, other methods and types
     '',
   ]
   const types = ['text/plain', 'text/plain; application/json', 'application/jsonp', 'multipart/form-data']
-  const refusals: [number, Sending, object?][] = [
+  const refusals: [number, Sending, { padding?: string }?][] = [
     ...foreignHosts.flatMap((host): [number, Sending][] => [
       [403, { headers: { host } }],
       [403, { headers: { host, origin: `http://${host}` } }],
@@ -133,7 +181,8 @@ test('every operation refuses foreign hosts and origins, other methods and types
   writeFileSync(path, 'first')
   await send({ op: 'code.write', path, content: 'secret' })
   for (const op of ops) {
-    for (const [expected, sending, more] of refusals) {
+    for (const [expected, sending, { padding = '' } = {}] of refusals) {
+      const more = { padding: padding.repeat(op === 'console.run' ? 8 : 1) }
       const body = { op, path, content: 'lost', find: 'secret', replace: 'lost', ...more }
       const { status, ok, error, ...rest } = await send(body, sending)
       assert.deepEqual(

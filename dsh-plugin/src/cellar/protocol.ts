@@ -119,6 +119,8 @@ export interface Entry {
   enabled: boolean
   source: string
   modelContext: { includeDeclaration: boolean; instructions: string }
+  /** Where its imports resolve, if not beside the store. A save that leaves it out keeps it. */
+  folder?: string
 }
 
 export type EntryInput = Pick<Entry, 'name' | 'source'> &

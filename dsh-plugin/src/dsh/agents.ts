@@ -52,6 +52,11 @@ export function ownerOf({ id, session }: Agent): ReplOwner {
       const labels = cellLabels(splitLog(session).inherited)
       return labels.length > 0 ? { parent, labels } : undefined
     },
+    newFrom() {
+      const parent = session.header.parentSession
+      const isNew = parent !== undefined && !splitLog(session).own.some(({ type }) => type === 'step/start')
+      return isNew ? parent : undefined
+    },
     hasCells: () => cellLabels(logOf(session)).length > 0,
     isResumable() {
       if (session.header.origin !== 'subagent') return true

@@ -5,7 +5,9 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
+import type { EditMeta } from '../api.ts'
 import { EDIT_TOOL } from '../edits.ts'
+import type { Records } from '../records.ts'
 import type { Repls } from '../repls.ts'
 import { ownerOf } from './agents.ts'
 import { canNestCalls, runNested } from './nested-call.ts'
@@ -13,8 +15,8 @@ import { canNestCalls, runNested } from './nested-call.ts'
 /** Says whether the tool can be called now. `isOffered` tells what the model's request listed. */
 export type EditToolLender = (agent: Agent, isOffered: (name: string) => boolean) => boolean
 
-export function editToolLender(ctx: Context, repls: Repls): EditToolLender {
-  const definition = definitionOf(ctx, repls)
+export function editToolLender(ctx: Context, repls: Repls, records: Records): EditToolLender {
+  const definition = definitionOf(ctx, repls, records)
   const loans = new Map<string, (() => void)[]>()
   const endLoan = (id: string) => {
     for (const undo of loans.get(id) ?? []) undo()
@@ -50,24 +52,34 @@ export function editToolLender(ctx: Context, repls: Repls): EditToolLender {
   }
 }
 
-function definitionOf(ctx: Context, repls: Repls): ToolDefinition {
+/** The model is shown only `edited`, `reason` and `output`. */
+type EditValue = { edited: boolean; reason?: string; output?: string; meta: EditMeta }
+
+function definitionOf(ctx: Context, repls: Repls, records: Records): ToolDefinition {
   return {
     ...EDIT_TOOL,
     output: {
       schema: { type: 'object' },
       render(_args, value) {
-        const { output, ...verdict } = value as { output?: string }
-        return [{ type: 'text', text: [JSON.stringify(verdict), output].filter(Boolean).join('\n') }]
+        const { edited, reason, output } = value as EditValue
+        return [
+          { type: 'text', text: [JSON.stringify({ edited, reason }), output].filter(Boolean).join('\n') },
+        ]
       },
+      presentationMeta: (_args, value) => (value as EditValue).meta,
     },
-    async execute(args, exec) {
+    async execute(args, exec): Promise<EditValue> {
       if (!exec.agent) throw new Error(`${EDIT_TOOL.name} needs an agent`)
-      const revision = await repls.of(ownerOf(exec.agent)).edit(args)
-      if (!revision.edited) return revision
+      const repl = repls.of(ownerOf(exec.agent))
+      const before = repl.lastCode ?? ''
+      const revision = await repl.edit(args)
+      if (!revision.edited) return { ...revision, meta: { edited: false } }
+      records.mark(exec.agent.id, exec.callId, 'edited')
       const result = await runNested(ctx, exec, { code: revision.code, description: 'Run the edited cell' })
       for (const context of result.additionalContexts ?? []) exec.deferContext(context)
       const texts = result.content.flatMap((block) => (block.type === 'text' ? [block.text] : []))
-      return { edited: true, output: texts.join('\n') }
+      const meta = { edited: true, before, after: revision.code, ok: !result.isError }
+      return { edited: true, output: texts.join('\n'), meta }
     },
   }
 }

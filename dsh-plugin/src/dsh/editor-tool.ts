@@ -9,9 +9,9 @@ import { type ToolDefinition, type ToolRunContext, validateJsonSchemaValue } fro
 import type {} from '@deepseek-ai/dsh-user-approval'
 import type { CellarClient } from '../cellar/client.ts'
 import type { EditorResult, EditorStep } from '../cellar/protocol.ts'
-import { EDITOR_TOOL, EDITOR_TOOL_NAMES, editorText, offersEditor, stepFields } from '../editor.ts'
-import { messageOf } from '../errors.ts'
-import type { Settings } from '../settings.ts'
+import { EDITOR_TOOL, EDITOR_TOOL_NAMES, editorText, stepFields } from '../editor.ts'
+import { messageOf, onceEach } from '../errors.ts'
+import { offersEditor, type Settings } from '../settings.ts'
 import { placeOf } from './place.ts'
 import { offersRunCode } from './prompt.ts'
 
@@ -47,11 +47,7 @@ export function offerEditorTool(
   warn: (message: string) => void,
 ): void {
   const offers = new Map<Agent, (() => void) | undefined>()
-  const warnings = new Set<string>()
-  const warnOnce = (message: string) => {
-    if (!warnings.has(message)) warn(message)
-    warnings.add(message)
-  }
+  const warnOnce = onceEach(warn)
   ctx.on('agent/disposed', ({ agent }) => void offers.delete(agent))
   ctx.effect(() => () => {
     for (const withdraw of offers.values()) withdraw?.()

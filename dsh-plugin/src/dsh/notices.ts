@@ -2,15 +2,35 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { Message } from '@deepseek-ai/dsh-llm'
 import type { UserMessage } from '@deepseek-ai/dsh-session'
+import { shortened } from '../prompt.ts'
 
 /** DSH 0.1.7 refuses the kind `plugin`, and earlier versions take any kind. */
-const SOURCE = { kind: 'plugin:cellar', form: 'notice', summary: 'About the REPL' }
+const KIND = 'plugin:cellar'
+/** DSH's bound, less one for the ellipsis. */
+const MAX_SUMMARY_CHARS = 119
+
+/** The transcript shows `summary` in place of the text. */
+export function notice(text: string, summary: string): UserMessage {
+  const source = { kind: KIND, form: 'notice', summary: shortened(summary, MAX_SUMMARY_CHARS) }
+  return {
+    id: randomUUID(),
+    role: 'user',
+    content: [{ type: 'text', text }],
+    source,
+  } as unknown as UserMessage
+}
+
+export function isNoticeAbout({ source }: Message, summary: string): boolean {
+  return (source.kind as string) === KIND && 'summary' in source && source.summary === summary
+}
 
 /** Asks for notices before each of an agent's model requests. */
 export function sendNotices(
   ctx: Context,
   notices: (agent: Agent, signal: AbortSignal) => Promise<string[]>,
+  summary = 'About the REPL',
 ): void {
   ctx.on('agent/pre-step', async ({ agent, step, signal }, next) => {
     const decision = await next()
@@ -18,8 +38,6 @@ export function sendNotices(
     if (decision.kind === 'reject' || (step === 1 && decision.messages.length === 0)) return decision
     const texts = await notices(agent, signal)
     if (texts.length === 0) return decision
-    const content = [{ type: 'text', text: texts.join('\n') }]
-    const message = { id: randomUUID(), role: 'user', content, source: SOURCE } as unknown as UserMessage
-    return { ...decision, messages: [...decision.messages, message] }
+    return { ...decision, messages: [...decision.messages, notice(texts.join('\n'), summary)] }
   })
 }

@@ -1,10 +1,8 @@
 // Mounts the plugin's route on DSH's web server, in the profiles that have one.
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-host-webserver'
-import type { SessionId } from '@deepseek-ai/dsh-session'
 import { messageOf } from '../errors.ts'
-import { answer, HttpError, type Operations, ROUTE, type Site } from '../http.ts'
-import { placeOf } from './place.ts'
+import { answer, type Operations, ROUTE, type Site } from '../http.ts'
 
 /** The login came with DSH 0.1.5. */
 interface Connection {
@@ -15,11 +13,7 @@ export function serveOperations(ctx: Context, operations: Operations, warn: (mes
   // Waiting for `connection` keeps the route from ever being up without its login.
   ctx.inject(['webServer', 'connection'], (scope) => {
     const connection: Connection = scope.get('connection')
-    const site: Site = {
-      operations,
-      login: connection.requestRejection?.bind(connection),
-      placeOf: (id) => placeOf(ctx, id === undefined ? undefined : openSession(ctx, id)),
-    }
+    const site: Site = { operations, login: connection.requestRejection?.bind(connection) }
     try {
       scope.effect(() =>
         scope.webServer.register({
@@ -32,10 +26,4 @@ export function serveOperations(ctx: Context, operations: Operations, warn: (mes
       warn(`${ROUTE} is not served: ${messageOf(error)}`)
     }
   })
-}
-
-function openSession(ctx: Context, id: unknown) {
-  const session = ctx.get('sessions')?.get(id as SessionId)
-  if (!session) throw new HttpError(400, `DSH has no open session ${JSON.stringify(id)}`)
-  return session
 }

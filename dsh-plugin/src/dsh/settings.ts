@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
-import type { SettingsNamespace, SettingsProvider } from '@deepseek-ai/dsh-settings'
+import type { SettingsNamespace, SettingsPathOp, SettingsProvider } from '@deepseek-ai/dsh-settings'
 import type {} from '@deepseek-ai/dsh-system-prompt'
 import z from '@deepseek-ai/schemastery'
 import { messageOf } from '../errors.ts'
@@ -68,6 +68,26 @@ export function followSettings(ctx: Context, config: object, host: Host): () => 
     return next()
   })
   return () => current()
+}
+
+/** `null` gives a key its default again. */
+export async function saveSettings(ctx: Context, patch: Record<string, unknown>): Promise<void> {
+  const provider = ctx.get('settings')
+  if (!provider) throw new Error('this profile cannot save settings')
+  const changes = Object.entries(patch).map(
+    ([key, value]): SettingsPathOp =>
+      value === null ? { op: 'unset', path: [key] } : { op: 'set', path: [key], value },
+  )
+  await provider.mutate(NAMESPACE, changes)
+}
+
+/** Absent until the person chooses a language: the browser's own is not known here. */
+export function localeOf(ctx: Context): string | undefined {
+  const value = ctx
+    .get('settings')
+    ?.describe()
+    .find(({ ns }) => ns === 'locale')?.value
+  return isObject(value) && typeof value.preference === 'string' ? value.preference : undefined
 }
 
 function registerSection(provider: SettingsProvider, base: Settings, { warn }: Host): () => Settings {

@@ -4,6 +4,7 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ToolSchema } from '@deepseek-ai/dsh-llm'
 import { type ToolRunContext, validateJsonSchemaValue } from '@deepseek-ai/dsh-tools'
 import { EDIT_TOOL } from '../edits.ts'
+import type { Records } from '../records.ts'
 import { RUN_CODE, type Toolset, withDescription } from '../repair.ts'
 import type { Settings } from '../settings.ts'
 import type { EditToolLender } from './edit-tool.ts'
@@ -11,7 +12,12 @@ import { canNestCalls, runNested } from './nested-call.ts'
 import { offersRunCode } from './prompt.ts'
 import { repairStream } from './stream.ts'
 
-export function tolerateMistakes(ctx: Context, settings: () => Settings, lendEditTool: EditToolLender): void {
+export function tolerateMistakes(
+  ctx: Context,
+  settings: () => Settings,
+  records: Records,
+  lendEditTool: EditToolLender,
+): void {
   const describes = (): Toolset['describes'] => {
     if (!settings().enabled || !settings().autoDescribeRunCode) return 'never'
     return canNestCalls(ctx) ? 'on-dispatch' : 'in-reply'
@@ -32,12 +38,13 @@ export function tolerateMistakes(ctx: Context, settings: () => Settings, lendEdi
     // A request with a purpose, such as a summary, runs no tools.
     if (!agent || purpose || !settings().enabled || !offersRunCode(tools)) return next()
     const isOffered = (name: string) => tools.some((tool) => tool.name === name)
-    return repairStream(next(), {
+    const toolset: Toolset = {
       isCallable: (name) => (name === EDIT_TOOL.name ? lendEditTool(agent, isOffered) : isOffered(name)),
       accepts: (name, args) => accepts(ctx, agent, name, args, tools),
       wrapsInCell: settings().canonicalizeToolCalls,
       describes: describes(),
-    })
+    }
+    return repairStream(next(), toolset, (callId, mark) => records.mark(agent.id, callId, mark))
   })
 }
 

@@ -62,8 +62,8 @@ export class Home {
     writeFileSync(join(this.path, 'settings.yaml'), yaml)
   }
 
-  async addPlugin(): Promise<void> {
-    await this.#dsh(['plugin', '--profile', this.profile, 'add', pluginTarball()])
+  async addPlugin(source = pluginTarball()): Promise<void> {
+    await this.#dsh(['plugin', '--profile', this.profile, 'add', source])
   }
 
   async removePlugin(): Promise<void> {

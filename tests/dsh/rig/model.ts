@@ -9,7 +9,7 @@ import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 
 /** One reply: the code of a `run_code` call, any call, or several. String arguments are sent as they are. */
-export type Step = Reply | ((results: string[]) => Call)
+export type Step = Reply | ((results: string[]) => Call | Promise<Call>)
 
 type Reply = string | Call | Call[]
 
@@ -69,7 +69,7 @@ export class Script {
     return this.#messages.flatMap(({ tool_calls = [] }) => tool_calls.map((call) => call.function))
   }
 
-  get nextStep(): Reply | undefined {
+  get nextStep(): Reply | Promise<Call> | undefined {
     const step = this.steps[this.#messages.filter(({ role }) => role === 'assistant').length]
     return typeof step === 'function' ? step(this.results) : step
   }
@@ -121,7 +121,7 @@ export class Model {
     const isStep = body.tools && !body.messages.some((message) => ASKS_FOR_SUMMARY.test(textOf(message)))
     const script = isStep ? this.#scripts.get(body.messages.map(markerOf).findLast(Boolean)) : undefined
     script?.requests.push(body)
-    const step = script?.nextStep
+    const step = await script?.nextStep
     const delta = step === undefined ? { content: 'Done.' } : { tool_calls: [step].flat().map(toolCall) }
     const finish_reason = step === undefined ? 'stop' : 'tool_calls'
     const event = {

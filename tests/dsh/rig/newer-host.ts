@@ -95,7 +95,13 @@ export class NewerHost {
     const agent = {
       id,
       log,
-      session: { id, header, inheritedEventCount: log.length, snapshotEvents: () => log },
+      session: {
+        id,
+        header,
+        inheritedEventCount: log.length,
+        snapshotEvents: () => log,
+        deriveMessages: () => [],
+      },
     }
     this.#agents.set(id, agent)
     return agent

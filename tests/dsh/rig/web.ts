@@ -2,9 +2,14 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import type { TestContext } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { CommandResult } from '@deepseek-ai/dsh-commands'
+import type { Op, Params, Reply, Result } from '../../../dsh-plugin/src/api.ts'
+import { ROUTE } from '../../../dsh-plugin/src/http.ts'
 import { DSH, type Home } from './home.ts'
 import type { Script, Step } from './model.ts'
 
@@ -56,6 +61,11 @@ export class Web {
     if (child?.kill('SIGTERM')) await once(child, 'exit')
   }
 
+  async restart(): Promise<void> {
+    await this.stop()
+    await this.start()
+  }
+
   /** The process id of the `cellar serve` that this DSH started. */
   get serverPid(): number | undefined {
     const table = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' })
@@ -103,9 +113,21 @@ export class Web {
     return result.value
   }
 
-  #post(path: string, body: object): Promise<Response> {
+  /** Calls the plugin's route. A failure is thrown, with its status first. */
+  async op<O extends Op>(op: O, params: Params<O>): Promise<Result<O>> {
+    const response = await this.#send(ROUTE, { op, ...params })
+    const { ok, ...result } = (await response.json()) as Reply<O> & { error?: string }
+    if (!ok) throw new Error(`${response.status}: ${result.error}`)
+    return result as Result<O>
+  }
+
+  #post(method: string, body: object): Promise<Response> {
+    return this.#send(`/api/${method}`, body)
+  }
+
+  #send(path: string, body: object): Promise<Response> {
     const headers = { 'content-type': 'application/json' }
-    return fetch(`${this.#url}/api/${path}`, { method: 'POST', headers, body: JSON.stringify(body) })
+    return fetch(this.#url + path, { method: 'POST', headers, body: JSON.stringify(body) })
   }
 }
 
@@ -144,8 +166,23 @@ export class WebSession {
     await this.#idle()
   }
 
-  async command(line: string): Promise<void> {
-    await this.#web.api('commands/execute', { args: { agentId: this.id, line, images: [] } })
+  async command(line: string): Promise<CommandResult> {
+    const args = { agentId: this.id, line, images: [] }
+    return (await this.#web.api<{ result: CommandResult }>('commands/execute', { args })).result
+  }
+
+  /** Calls the plugin's route for this session. */
+  op<O extends Op>(op: O, params?: Omit<Params<O>, 'sessionId'>): Promise<Result<O>> {
+    return this.#web.op(op, { sessionId: this.id, ...params } as Params<O>)
+  }
+
+  /** Starts a turn, and returns once its first cell has run `setup` and reached `stuck`. */
+  async beginStuck(setup: string, stuck: string, ...later: string[]): Promise<Script> {
+    const flag = join(this.#web.home.project, randomUUID())
+    const cell = `${setup}; require('node:fs').writeFileSync(${JSON.stringify(flag)}, ''); ${stuck}`
+    const script = await this.begin(cell, ...later)
+    await until('the cell is running', () => existsSync(flag))
+    return script
   }
 
   /** Forks after the given turn, counted from 1, or else after the last. */
