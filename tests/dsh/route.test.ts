@@ -6,9 +6,10 @@ import { createServer, type IncomingMessage, type RequestListener, request } fro
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { test } from 'node:test'
+import { type TestContext, test } from 'node:test'
 import { parse } from 'yaml'
 import { ROUTE } from '../../dsh-plugin/src/http.ts'
+import { COUNTER } from './rig/globals.ts'
 import { NewerHost } from './rig/newer-host.ts'
 import { webSuite } from './rig/suite.ts'
 
@@ -200,7 +201,8 @@ test('every operation refuses foreign hosts and origins, other methods and types
   }
 })
 
-test('where DSH has a login, it judges the host and the cookie, and the origin is still checked', async (t) => {
+/** The route in a stand-in for newer DSH, whose login wants the cookie `login=yes`. */
+async function newerSite(t: TestContext) {
   const host = await NewerHost.create(t)
   const server = createServer()
   await once(server.listen(0, '127.0.0.1'), 'listening')
@@ -218,8 +220,53 @@ test('where DSH has a login, it judges the host and the cookie, and the origin i
     },
   })
   await host.load()
-
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+  return { host, url, sendLoggedIn: (body: object) => send(body, { url, headers: { cookie: 'login=yes' } }) }
+}
+
+test("where DSH opens a stored log by a handle, the session's folder and last mode are read from it", async (t) => {
+  const { host, sendLoggedIn } = await newerSite(t)
+  const events = ['danger-full-access', 'read-only'].map((mode) => ({ type: 'sandbox/mode', data: { mode } }))
+  const close = t.mock.fn(async () => {})
+  host.storedLogs.set('cold', { header: { cwd: host.home }, read: async () => ({ events }), close })
+  writeFileSync(join(host.home, 'a.txt'), 'kept')
+  const step = { sessionId: 'cold', path: 'a.txt' }
+  assert.equal((await sendLoggedIn({ ...step, op: 'code.read' })).file.content, 'kept')
+  assert.match((await sendLoggedIn({ ...step, op: 'code.write', content: '' })).error, /read-only/)
+  assert.equal(close.mock.callCount(), 2)
+})
+
+test('where DSH wants startSeq and endSeq, Withdraw replaces a message by those', async (t) => {
+  const { host, sendLoggedIn } = await newerSite(t)
+  const agent = host.agent('a')
+  const step = () =>
+    host.waterfall<{ messages: object[] }>(
+      'agent/pre-step',
+      { agent, step: 2, signal: t.signal },
+      async () => ({
+        kind: 'enter',
+        messages: [],
+      }),
+    )
+  await sendLoggedIn({ op: 'globals.save', entry: { ...COUNTER, enabled: true } })
+  const { messages } = await step()
+  agent.log.push(...messages.map((data) => ({ type: 'user/message', seq: 0, data })))
+  const replaced: object[] = []
+  Object.assign(agent.session, {
+    deriveMessages: () => messages,
+    append(_type: string, message: object, { surfaceOp }: { surfaceOp: object }) {
+      if ('start' in surfaceOp) throw new Error('invalid replace surfaceOp')
+      replaced.push(surfaceOp)
+      messages[0] = message
+    },
+  })
+  await sendLoggedIn({ op: 'session.withdraw', sessionId: 'a' })
+  assert.deepEqual((await step()).messages, [])
+  assert.deepEqual(replaced, [{ op: 'replace', startSeq: 0, endSeq: 0 }])
+})
+
+test('where DSH has a login, it judges the host and the cookie, and the origin is still checked', async (t) => {
+  const { url } = await newerSite(t)
   const statusWith = async (headers: Sending['headers']) =>
     (await send({ op: 'code.validate', path: 'a.js', content: '' }, { url, headers })).status
   assert.equal(await statusWith({}), 401)

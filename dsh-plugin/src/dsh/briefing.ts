@@ -5,7 +5,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { Message } from '@deepseek-ai/dsh-llm'
-import type { Session } from '@deepseek-ai/dsh-session'
+import type { Session, SurfaceOp, UserMessage } from '@deepseek-ai/dsh-session'
 import { messageOf } from '../errors.ts'
 import type { Library } from '../globals/library.ts'
 import { BRIEFING } from '../globals/wording.ts'
@@ -59,10 +59,20 @@ function takeBack(session: Session, current: string): void {
   const outdated = briefingsIn(session).filter((message) => !says(message, current) && !says(message, ''))
   for (const { id } of outdated) {
     const seq = logOf(session).find((event) => event.type === 'user/message' && event.data.id === id)?.seq
-    if (seq === undefined) continue
-    session.append('user/message', notice(BRIEFING.withdrawn, 'Withdrawn'), {
-      surfaceOp: { op: 'replace', start: seq, end: seq },
+    if (seq !== undefined) replace(session, seq, notice(BRIEFING.withdrawn, 'Withdrawn'))
+  }
+}
+
+/** DSH 0.1.5 renamed the range's keys. Each version refuses the other's before it writes anything. */
+function replace(session: Session, seq: number, message: UserMessage): void {
+  const append = (range: object) =>
+    session.append('user/message', message, {
+      surfaceOp: { op: 'replace', ...range } as SurfaceOp,
       sourceEventSeqs: [seq],
     })
+  try {
+    append({ start: seq, end: seq })
+  } catch {
+    append({ startSeq: seq, endSeq: seq })
   }
 }

@@ -3,7 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { SandboxExecutionPolicy } from '@deepseek-ai/dsh-sandbox'
 import type {} from '@deepseek-ai/dsh-sandbox-policy'
 import type { Session, SessionId } from '@deepseek-ai/dsh-session'
-import type {} from '@deepseek-ai/dsh-session-persistence'
+import type { SessionInspection } from '@deepseek-ai/dsh-session-persistence'
 import { BadInput, messageOf } from '../errors.ts'
 
 /** Without a session, this gives DSH's defaults. `run` is what DSH has resolved for one run. */
@@ -21,21 +21,38 @@ export function placeOf(
 
 /** For a request that names a session, which DSH may not have opened since it started. */
 export async function placeOfId(ctx: Context, id: string | undefined) {
-  if (id === undefined) return placeOf(ctx, undefined)
+  const open = id === undefined ? undefined : ctx.get('sessions')?.get(id as SessionId)
+  const place = placeOf(ctx, open)
+  if (open || id === undefined) return place
   try {
-    return placeOf(
-      ctx,
-      ctx.get('sessions')?.get(id as SessionId) ?? (await storedSession(ctx, id as SessionId)),
-    )
+    const { meta, events } = await readStored(ctx, id as SessionId)
+    const mode = events.findLast((event) => event.type === 'sandbox/mode')?.data.mode
+    return { cwd: meta.cwd ?? place.cwd, access: mode ?? place.access }
   } catch (error) {
     throw new BadInput(`DSH cannot open the session ${JSON.stringify(id)}: ${messageOf(error)}`)
   }
 }
 
-/** Only as much of a session as the policy reads. Opening it properly would write to its log. */
-async function storedSession(ctx: Context, id: SessionId): Promise<Session> {
+/** Later versions have this in place of `inspect`. */
+interface NewerPersistence {
+  open?(
+    id: SessionId,
+    access: 'read',
+  ): Promise<{
+    header: SessionInspection['meta']
+    read(): Promise<Pick<SessionInspection, 'events'>>
+    close(): Promise<void>
+  }>
+}
+
+async function readStored(ctx: Context, id: SessionId): Promise<SessionInspection> {
   const persistence = ctx.get('sessionPersistence')
   if (!persistence) throw new Error('this profile stores no sessions')
-  const { meta: header, events } = await persistence.inspect(id)
-  return { id, header, events } as Session
+  const log = await (persistence as NewerPersistence).open?.(id, 'read')
+  if (!log) return persistence.inspect(id)
+  try {
+    return { meta: log.header, events: (await log.read()).events }
+  } finally {
+    await log.close()
+  }
 }

@@ -52,6 +52,8 @@ export class NewerHost {
   readonly config: Record<string, unknown> = {}
   /** What `sessionPersistence.list()` gives. */
   storedSessions: object[] = []
+  /** What `sessionPersistence.open()` gives. */
+  readonly storedLogs = new Map<string, object>()
   readonly #agents = new Map<string, object>()
   #plugin: { dispose(): unknown } | undefined
   #calls = 0
@@ -63,7 +65,10 @@ export class NewerHost {
       tools: { setExecutor() {}, get() {} },
       agents: host.#agents,
       dshHomePath: (name: string) => join(host.home, name),
-      sessionPersistence: { list: async () => host.storedSessions },
+      sessionPersistence: {
+        list: async () => host.storedSessions,
+        open: async (id: string) => host.storedLogs.get(id),
+      },
       settings: {
         documentPath: join(host.home, 'cordis.patch.yml'),
         describe: () => [{ ns: 'cellar', user: host.config }],
