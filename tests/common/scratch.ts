@@ -8,6 +8,7 @@ import type { TestContext } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { CellarClient } from '../../dsh-plugin/src/cellar/client.ts'
 
+export const ROOT = join(import.meta.dirname, '../..')
 /** Only stops a test that hangs. */
 export const PATIENCE_MS = 120_000
 
