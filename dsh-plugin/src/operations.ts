@@ -188,8 +188,8 @@ function globalsHandlers({ library, drafts, consoles, placeOf }: Services): ForG
     },
     'console.run': {
       fields: { sessionId: optional(sessionId), consoleId, entry: object, code: string },
-      run: async ({ sessionId, consoleId, entry, code }) =>
-        consoles.run(consoleId, entry, code, await placeOf(sessionId)),
+      run: ({ sessionId, consoleId, entry, code }) =>
+        consoles.run(consoleId, entry, code, () => placeOf(sessionId)),
     },
   }
 }

@@ -117,15 +117,30 @@ test('a command may have 1 MiB', async (t) => {
   await assert.rejects(run(ofSize(2 ** 20 + 1)), /400: .*at most 1048576 bytes/)
 })
 
-test('it ends after ten idle minutes', async (t) => {
+/** Outside DSH, where a test decides the clock and the order of events. */
+function ownConsoles(t: TestContext): Consoles {
   const client = new CellarClient({ binary: home.binary, env: { CELLAR_HOME: join(home.root, 'idle') } })
   t.after(() => client.stop())
-  t.mock.timers.enable({ apis: ['setTimeout'] })
   const library = { check: (params: Params<'globals.check'>) => client.request('globals.check', params) }
-  const consoles = new Consoles({ client, library, settings: () => DEFAULTS })
+  return new Consoles({ client, library, settings: () => DEFAULTS })
+}
+
+test('a stop that comes while the entry is being checked keeps the command from running', async (t) => {
+  const consoles = ownConsoles(t)
+  const answer = consoles.run('only', COUNTER, "require('fs').writeFileSync('too-late', '')", async () => ({
+    cwd: home.project,
+  }))
+  assert.equal(consoles.end('only'), true)
+  assert.equal(brief(await answer), 'abort ended')
+  assert.ok(!existsSync(join(home.project, 'too-late')))
+})
+
+test('it ends after ten idle minutes', async (t) => {
+  const consoles = ownConsoles(t)
+  t.mock.timers.enable({ apis: ['setTimeout'] })
   const after = async (minutes: number) => {
     t.mock.timers.tick(minutes * 60_000)
-    return brief(await consoles.run('only', COUNTER, NEXT, {}))
+    return brief(await consoles.run('only', COUNTER, NEXT, async () => ({})))
   }
   assert.deepEqual(
     [await after(0), await after(9), await after(9), await after(10)],

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import type { ConsoleAnswer } from '../api.ts'
 import type { CellarClient } from '../cellar/client.ts'
-import type { CellResult, EntryInput, Place, RunParams } from '../cellar/protocol.ts'
+import type { CellResult, EntryInput, FailureKind, Place, RunParams } from '../cellar/protocol.ts'
 import { ServerLost } from '../cellar/server.ts'
 import { BadInput, Conflict } from '../errors.ts'
 import { runOptions, type Settings } from '../settings.ts'
@@ -36,23 +36,37 @@ export class Consoles {
   readonly #host: Host
   /** The one that has been idle longest is first. */
   readonly #open = new Map<string, ConsoleState>()
+  /** The commands whose entry is still being checked, each with its console's id. */
+  readonly #starting = new Map<AbortController, string>()
 
   constructor(host: Host) {
     this.#host = host
   }
 
-  async run(id: string, entry: EntryInput, code: string, place: Place): Promise<ConsoleAnswer> {
+  async run(
+    id: string,
+    entry: EntryInput,
+    code: string,
+    findPlace: () => Promise<Place>,
+  ): Promise<ConsoleAnswer> {
     if (Buffer.byteLength(code) > MAX_COMMAND_BYTES) {
       throw new BadInput(`a command can have at most ${MAX_COMMAND_BYTES} bytes`)
     }
+    const stop = new AbortController()
+    this.#starting.set(stop, id)
     // A draft wins over the entries that it clashes with, so a clash is no reason to refuse it.
-    const report = await this.#host.library.check({ entry: { ...entry, enabled: false } })
+    const checking = this.#host.library.check({ entry: { ...entry, enabled: false } })
+    const [report, place] = await Promise.all([checking, findPlace()]).finally(() =>
+      this.#starting.delete(stop),
+    )
     if (report.errors.length > 0) return { ran: false, report }
+    if (stop.signal.aborted) {
+      return { ran: true, result: failure('abort', 'stopped before it began'), fresh: false, ended: true }
+    }
 
     const state = this.#consoleFor(id, entry)
     const { client } = this.#host
     const fresh = state.pid !== client.pid
-    const stop = new AbortController()
     clearTimeout(state.idle)
     Object.assign(state, { pid: client.pid, stop })
     let ended = true
@@ -65,12 +79,22 @@ export class Consoles {
     } finally {
       state.stop = undefined
       if (stop.signal.aborted) this.#delete(state)
-      else if (ended) this.end(id)
+      else if (ended) this.#close(id)
       else this.#rest(id, state)
     }
   }
 
   end(id: string): boolean {
+    const starting = [...this.#starting].filter(([, consoleId]) => consoleId === id)
+    for (const [stop] of starting) stop.abort()
+    return this.#close(id) || starting.length > 0
+  }
+
+  endAll(): void {
+    for (const id of [...this.#starting.values(), ...this.#open.keys()]) this.end(id)
+  }
+
+  #close(id: string): boolean {
     const state = this.#open.get(id)
     if (!state) return false
     this.#open.delete(id)
@@ -80,17 +104,13 @@ export class Consoles {
     return true
   }
 
-  endAll(): void {
-    for (const id of this.#open.keys()) this.end(id)
-  }
-
   async #send(params: RunParams, signal: AbortSignal): Promise<CellResult> {
     const { client, settings } = this.#host
     try {
       return await client.run({ ...runOptions(settings()), ...params, store: false }, { signal })
     } catch (error) {
       if (!(error instanceof ServerLost)) throw error
-      return { ok: false, logs: [], error: { code: '', kind: 'worker-exit', message: error.message } }
+      return failure('worker-exit', error.message)
     }
   }
 
@@ -99,11 +119,11 @@ export class Consoles {
     const present = this.#open.get(id)
     if (present?.stop) throw new Conflict("this console's last command is still running")
     if (present?.module === module) return present
-    this.end(id)
+    this.#close(id)
     if (this.#open.size >= MAX_CONSOLES) {
       const [idlest] = [...this.#open].find(([, { stop }]) => !stop) ?? []
       if (idlest === undefined) throw new Conflict(`${MAX_CONSOLES} consoles are running: stop one first`)
-      this.end(idlest)
+      this.#close(idlest)
     }
     const state = { session: `console-${randomUUID()}`, module }
     this.#open.set(id, state)
@@ -113,7 +133,7 @@ export class Consoles {
   #rest(id: string, state: ConsoleState): void {
     this.#open.delete(id)
     this.#open.set(id, state)
-    state.idle = setTimeout(() => this.end(id), IDLE_MS).unref()
+    state.idle = setTimeout(() => this.#close(id), IDLE_MS).unref()
   }
 
   #delete({ session, pid }: ConsoleState): void {
@@ -121,4 +141,8 @@ export class Consoles {
     // If this fails, the server has gone and has taken the session with it.
     if (pid !== undefined && pid === client.pid) client.request('delete', { session }).catch(() => {})
   }
+}
+
+function failure(kind: FailureKind, message: string): CellResult {
+  return { ok: false, logs: [], error: { code: '', kind, message } }
 }
