@@ -11,13 +11,28 @@ import { large } from './subjects/large.ts'
 import { mcp } from './subjects/mcp.ts'
 import { memory } from './subjects/memory.ts'
 import { node } from './subjects/node.ts'
+import { panel } from './subjects/panel.ts'
 import { scaling } from './subjects/scaling.ts'
 import { startup } from './subjects/startup.ts'
 import { tools } from './subjects/tools.ts'
 import { workloads } from './subjects/workloads.ts'
 import { printTable } from './support/table.ts'
 
-const SUBJECTS = { cells, mcp, tools, bridge, startup, disk, memory, node, editor, large, workloads, scaling }
+const SUBJECTS = {
+  cells,
+  mcp,
+  tools,
+  bridge,
+  startup,
+  disk,
+  memory,
+  node,
+  editor,
+  panel,
+  large,
+  workloads,
+  scaling,
+}
 
 const [path, ...filters] = process.argv.slice(2)
 const binary = path && resolve(process.env.INIT_CWD ?? '.', path)

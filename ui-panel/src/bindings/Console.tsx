@@ -67,7 +67,7 @@ export function Console({
   // biome-ignore lint/correctness/useExhaustiveDependencies: a change of the source ends the console
   useEffect(reset, [entry.source])
   // biome-ignore lint/correctness/useExhaustiveDependencies: the newest output comes into view
-  useEffect(() => log.current?.scrollTo({ top: log.current.scrollHeight }), [commands, hidden])
+  useEffect(() => void log.current?.scrollTo({ top: log.current.scrollHeight }), [commands, hidden])
 
   const run = async () => {
     if (isRunning || !code.trim()) return

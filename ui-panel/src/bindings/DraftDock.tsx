@@ -60,19 +60,21 @@ function Review({ sessionId, draft }: { sessionId: string; draft: Draft }) {
           {failure}
           <div className="cl-row cl-wrap">
             <span className="cl-hint cl-draft-note">{t.draftHint}</span>
-            <SmallButton
-              variant="ghost"
-              disabled={busy}
-              onClick={() => decide(() => call('drafts.discard', { sessionId, requestId }))}
-            >
-              {t.discard}
-            </SmallButton>
-            <SmallButton disabled={busy} onClick={() => save(false)}>
-              {t.saveDisabled}
-            </SmallButton>
-            <SmallButton variant="primary" disabled={busy} onClick={() => save(true)}>
-              {t.saveEnabled}
-            </SmallButton>
+            <div className="cl-row cl-wrap cl-push">
+              <SmallButton
+                variant="ghost"
+                disabled={busy}
+                onClick={() => decide(() => call('drafts.discard', { sessionId, requestId }))}
+              >
+                {t.discard}
+              </SmallButton>
+              <SmallButton disabled={busy} onClick={() => save(false)}>
+                {t.saveDisabled}
+              </SmallButton>
+              <SmallButton variant="primary" disabled={busy} onClick={() => save(true)}>
+                {t.saveEnabled}
+              </SmallButton>
+            </div>
           </div>
         </div>
       )}

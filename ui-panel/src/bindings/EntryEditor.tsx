@@ -29,7 +29,7 @@ export function EntryEditor({ id, stored, sessionId }: Props) {
   const { attempt, busy, failure } = useAction()
   const fields = edit?.fields ?? fieldsOf(stored?.entry ?? BLANK)
   const base = edit ? edit.base : stored
-  const entry = inputOf(id, fields, stored?.entry.enabled ?? false)
+  const entry = { ...inputOf(id, fields, stored?.entry.enabled ?? false), folder: base?.entry.folder }
   const check = useCheck(edit && fields.source ? entry : undefined)
   const report = (edit && check.report) || stored?.report
   const sourceErrors = useMemo(() => report?.errors.filter(({ field }) => field === 'source'), [report])

@@ -173,6 +173,8 @@ function Sparkle({
         open={openedBy !== undefined}
         closeOnPointerLeave={openedBy === 'hover'}
         anchor={anchor}
+        // A new function each time has the menu placed again, as its list grows or shrinks.
+        getAnchorRect={() => button.current?.getBoundingClientRect() ?? null}
         items={hasBindings ? items : [settings]}
         footer={hasBindings ? footer : undefined}
         onSelect={(id) => {

@@ -8,7 +8,7 @@ import { type ReactNode, useRef, useState } from 'react'
 import { IconButton, Search, SmallButton, Switch, Tag } from '../kit/controls.tsx'
 import { useConfirm } from '../kit/Dialog.tsx'
 import { moveFocus } from '../kit/keys.ts'
-import { Empty, LoadFailure, Loading, useAction } from '../kit/states.tsx'
+import { Empty, LoadFailure, Loading, Notice, useAction } from '../kit/states.tsx'
 import { call } from '../route.ts'
 import { useStore } from '../store.ts'
 import { useText } from '../text/index.ts'
@@ -79,6 +79,11 @@ export function Workbench({ sessionId }: { sessionId: string | undefined }) {
   return (
     <div className="cl-stack cl-workbench">
       {trouble}
+      {data.importProblem && (
+        <Notice tone="warning" detail={data.importProblem}>
+          {t.ptcPlusNotImported}
+        </Notice>
+      )}
       {failure}
       <div className="cl-bench" data-editing={selected !== undefined}>
         {ids.length > 0 && (

@@ -80,7 +80,7 @@ function PastDraft({ draft }: { draft: Draft }) {
       <button type="button" className="cl-row" aria-expanded={open} onClick={() => setOpen(!open)}>
         <Chevron open={open} />
         {name && <code className="cl-name cl-clip">{name}</code>}
-        <span className="cl-grow cl-clip">{draft.request}</span>
+        <span className="cl-grow cl-clip">{!open && draft.request}</span>
         <Tag tone={TONES[draft.state]}>{t.draftStates[draft.state]}</Tag>
       </button>
       {open && (

@@ -3,7 +3,7 @@ import type { Entry, EntryInput, StoredEntry } from '../route.ts'
 import { Store } from '../store.ts'
 
 /** What the form edits. */
-export type Fields = Omit<Entry, 'id' | 'enabled'>
+export type Fields = Omit<Entry, 'id' | 'enabled' | 'folder'>
 
 export interface Edit {
   fields: Fields

@@ -38,7 +38,7 @@ export function ToolCard({ sessionId, callId, toolName, block, inspect }: ToolCa
         label={() => hoverText(cell)}
         side="bottom"
         delayMs={500}
-        maxWidth={560}
+        maxWidth={Math.min(560, window.innerWidth - 24)}
         disabled={open || !previews || !cell.source}
       >
         <span className="cl-card-summary cl-clip">{(!open && cell.error) || cell.summary}</span>
@@ -70,7 +70,7 @@ export function ToolCard({ sessionId, callId, toolName, block, inspect }: ToolCa
           ) : (
             <Code label={t.source} code={cell.source} />
           )}
-          {status !== 'running' && <Code plain label={t.result} code={cell.output} />}
+          {cell.output && <Code plain label={t.result} code={cell.output} />}
         </div>
         <div className="cl-row cl-hint cl-card-foot">
           {t.statuses[status]}

@@ -20,6 +20,7 @@ export interface CellCall {
 }
 
 const FAILURE_PREFIX = /^Error: code run failed \(([\w-]+)\): /
+const NO_OUTPUT = /^\(run_code completed with no output\)$/
 const VERDICT_LINE = /^\{"edited":true\}\n?/
 
 export function readCall(block: ToolCall): CellCall {
@@ -31,7 +32,7 @@ export function readCall(block: ToolCall): CellCall {
   const before = edit?.edited ? edit.before : undefined
 
   const text = settled?.content.flatMap((part) => part.text ?? []).join('\n') ?? ''
-  const result = edit?.edited ? text.replace(VERDICT_LINE, '') : text
+  const result = (edit?.edited ? text.replace(VERDICT_LINE, '') : text).replace(NO_OUTPUT, '')
   const hasFailed = settled?.isError || (edit?.edited && !edit.ok)
   const refusal = edit?.edited === false ? String(parseObject(text).reason ?? text) : undefined
   const output = refusal ?? (hasFailed ? result.replace(FAILURE_PREFIX, '') : result)

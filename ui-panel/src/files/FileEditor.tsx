@@ -73,9 +73,13 @@ export function FileEditor({ sessionId }: { sessionId: string | undefined }) {
   const revert = step(async () => {
     if (!(await confirm(t.askRevert(hasUnsavedFile())))) return
     const { reverted } = await call('code.revert', at)
-    if (reverted.from) load((await call('code.read', at)).file)
+    // Taking back the save that made a file removes it. Its text stays in the editor.
+    const restored = await call('code.read', at).catch((error) =>
+      reverted.size ? Promise.reject(error) : undefined,
+    )
+    if (restored) load(restored.file)
     else buffer.patch({ onDisk: undefined })
-    setOutcome({ kind: reverted.from ? 'reverted' : 'removed', text: buffer.get().text })
+    setOutcome({ kind: restored ? 'reverted' : 'removed', text: buffer.get().text })
   })
 
   return (

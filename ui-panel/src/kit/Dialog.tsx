@@ -24,7 +24,7 @@ export function Dialog({ children, ...props }: Omit<ComponentProps<typeof Modal>
       event.stopPropagation()
       const stops = [
         ...(body.current?.closest('[role=dialog]')?.querySelectorAll<HTMLElement>(TAB_STOPS) ?? []),
-      ]
+      ].filter((stop) => stop.offsetParent)
       if (event.shiftKey) stops.reverse()
       if (event.target !== stops.at(-1)) return
       event.preventDefault()

@@ -36,6 +36,7 @@ export function ReplTab(props: SessionProps) {
   }
   const chosen = useStore(chosenPage)
   const page = choices[chosen] ? chosen : 'variables'
+  const isOfSession = page === 'variables' || page === 'timeline'
   return (
     // The attribute has DSH give the view the whole height, and float the message box over it.
     <div ref={root} className="cl cl-tab cl-pages" data-conversation-composer-overlay="">
@@ -48,7 +49,7 @@ export function ReplTab(props: SessionProps) {
               {t.cellRunning}
             </span>
           )}
-          {history.data && history.data.memoryBytes > 0 && (
+          {isOfSession && history.data && history.data.memoryBytes > 0 && (
             <>
               <span>
                 {t.memory} <b>{bytes(history.data.memoryBytes)}</b>
@@ -61,7 +62,7 @@ export function ReplTab(props: SessionProps) {
         </div>
       </div>
       <div className="cl-page" key={`${sessionId} ${page}`}>
-        {(page === 'variables' || page === 'timeline') && (
+        {isOfSession && (
           <div className="cl-session">
             {page === 'variables' && <Variables sessionId={sessionId} />}
             {(page === 'timeline' || isWide) && <Timeline sessionId={sessionId} history={history} />}

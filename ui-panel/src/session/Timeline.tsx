@@ -13,7 +13,8 @@ import { useStatus } from './status.ts'
 const CELLS_AT_A_TIME = 20
 
 export function useHistory(sessionId: string) {
-  return useAnswer('repl.history', { sessionId }, { revision: useStatus(sessionId)?.revision })
+  const revision = useStatus(sessionId)?.revision
+  return useAnswer('repl.history', { sessionId }, { revision, revalidateOnFocus: false })
 }
 
 export function Timeline({
@@ -31,7 +32,8 @@ export function Timeline({
   const [isNaming, setNaming] = useState(false)
   const { data, error, isValidating, mutate } = history
   const cells = data?.cells.toReversed() ?? []
-  const locked = busy || !status || status.running
+  // While the list is being fetched, it may not be the one that an action would apply to.
+  const locked = busy || isValidating || !status || status.running
 
   const change = async (asked: Question | undefined, work: () => Promise<unknown>) => {
     if (asked && !(await confirm(asked))) return
@@ -39,7 +41,6 @@ export function Timeline({
   }
   // The revision is the one that the user saw: a cell that ran since makes the server refuse.
   const undo = (number: number) => {
-    if (isValidating) return
     const revision = status?.revision
     void change(t.askUndo(number), () => call('repl.undo', { sessionId, cells: number, revision }))
   }
@@ -111,7 +112,8 @@ export function Timeline({
               <Cell
                 key={cell.number}
                 cell={cell}
-                onReturn={later === 0 || locked ? undefined : () => undo(later)}
+                locked={locked}
+                onReturn={later === 0 ? undefined : () => undo(later)}
               />
             ))}
           </ol>
@@ -127,7 +129,15 @@ export function Timeline({
   )
 }
 
-function Cell({ cell, onReturn }: { cell: History['cells'][number]; onReturn: (() => void) | undefined }) {
+function Cell({
+  cell,
+  locked,
+  onReturn,
+}: {
+  cell: History['cells'][number]
+  locked: boolean
+  onReturn?: () => void
+}) {
   const t = useText()
   const [open, setOpen] = useState(false)
   return (
@@ -144,7 +154,7 @@ function Cell({ cell, onReturn }: { cell: History['cells'][number]; onReturn: ((
           </Tag>
         ))}
         {onReturn && (
-          <IconButton label={t.backToCell(cell.number)} onClick={onReturn}>
+          <IconButton label={t.backToCell(cell.number)} disabled={locked} onClick={onReturn}>
             <UndoIcon />
           </IconButton>
         )}

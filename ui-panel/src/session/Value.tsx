@@ -7,7 +7,7 @@ import { Busy, type Page, useAnswer } from '../route.ts'
 import { useText } from '../text/index.ts'
 import { count } from '../text/numbers.ts'
 import { Preview } from './Preview.tsx'
-import { useStatus } from './status.ts'
+import { useRevisionAtRest } from './status.ts'
 
 const PAGE_SIZE = 25
 
@@ -26,9 +26,7 @@ export function Value(place: Place) {
   const t = useText()
   const [offset, setOffset] = useState(0)
   const [layout, setLayout] = useState<'table' | 'tree'>('table')
-  const status = useStatus(place.sessionId)
-  // Each open value would hold one of the browser's few connections while a cell computes.
-  const revision = status?.running ? undefined : status?.revision
+  const revision = useRevisionAtRest(place.sessionId)
   const {
     data: page,
     error,

@@ -9,7 +9,7 @@ import { type Binding, useAnswer } from '../route.ts'
 import { useText } from '../text/index.ts'
 import { count } from '../text/numbers.ts'
 import { Preview } from './Preview.tsx'
-import { useStatus } from './status.ts'
+import { useRevisionAtRest, useStatus } from './status.ts'
 import { Value } from './Value.tsx'
 
 const ROWS_AT_A_TIME = 60
@@ -20,11 +20,12 @@ const untilConfirmed = (list?: { confirmed: boolean }) => (list?.confirmed === f
 
 export function Variables({ sessionId }: { sessionId: string }) {
   const t = useText()
-  const revision = useStatus(sessionId)?.revision
+  const revision = useRevisionAtRest(sessionId)
+  const isRunning = useStatus(sessionId)?.running
   const { data, error, mutate } = useAnswer(
     'repl.bindings',
     { sessionId },
-    { revision, refreshInterval: untilConfirmed },
+    { revision, refreshInterval: isRunning ? 0 : untilConfirmed, revalidateOnFocus: false },
   )
   const all = data?.bindings ?? []
   const reuses = all.reduce((sum, { reuseCount }) => sum + reuseCount, 0)
@@ -33,7 +34,7 @@ export function Variables({ sessionId }: { sessionId: string }) {
       <header className="cl-row">
         <h3>{t.variables}</h3>
         {all.length > 0 && <span className="cl-hint cl-clip">{t.namesAndReuses(all.length, reuses)}</span>}
-        {data?.confirmed === false && (
+        {data && (isRunning || !data.confirmed) && (
           <Tag tone="warning" title={t.unconfirmedHint}>
             {t.unconfirmed}
           </Tag>

@@ -19,6 +19,15 @@ export function useWatchedStatus({ sessionId, useSessions }: SessionProps): Sess
   ).data
 }
 
+/**
+ * The session's revision, but none while a cell runs. Looking at values then would slow the cell, or hold
+ * one of the browser's few connections until it ends.
+ */
+export function useRevisionAtRest(sessionId: string): string | undefined {
+  const status = useStatus(sessionId)
+  return status?.running ? undefined : status?.revision
+}
+
 /** The status as a watcher last saw it. */
 export function useStatus(sessionId: string | undefined): SessionStatus | undefined {
   const params = sessionId === undefined ? undefined : { sessionId }
