@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::guest::{self, Channel};
-use crate::{Error, Result, Tools};
+use crate::{Error, GlobalChoice, Presentation, Result, Tools};
 
 const MAX_SOURCE_BYTES: usize = 16 << 20;
 
@@ -91,6 +91,11 @@ pub struct Options {
     pub tools: Option<Arc<dyn Tools>>,
     /// Takes output in place of [`CellResult::logs`], with no limit on its size.
     pub printer: Option<Printer>,
+    /// The default is [`Presentation::Whole`].
+    pub presentation: Option<Presentation>,
+    pub globals: GlobalChoice,
+    /// What follows the program's name in `process.argv`.
+    pub command_line: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -138,6 +143,7 @@ impl Cell {
                 array_length: limits.value_array_length,
                 bigint_digits: limits.value_bigint_digits,
             },
+            presentation: self.options.presentation.unwrap_or(Presentation::Whole),
         }
     }
 }

@@ -9,8 +9,9 @@ use cellar_heap::Tracking;
 use parking_lot::Mutex;
 
 use crate::engine::{Engine, EngineFiles};
+use crate::globals::Shelf;
 use crate::store::Store;
-use crate::{Editor, Error, Result, Session, SessionInfo};
+use crate::{Editor, Error, Globals, Result, Session, SessionInfo};
 
 /// Opens sessions. It is cheap to clone.
 #[derive(Clone)]
@@ -21,6 +22,7 @@ type EngineSlot = Arc<Mutex<Option<Arc<Engine>>>>;
 
 pub(crate) struct Shared {
     pub store: Store,
+    pub shelf: Shelf,
     /// The engine that new sessions get.
     pub newest: EngineFiles,
     pub idle_time: Duration,
@@ -64,6 +66,7 @@ impl Builder {
         };
         let compares = variable("CELLAR_TRACKING").is_some_and(|name| name == *"compare");
         Ok(Cellar(Arc::new(Shared {
+            shelf: Shelf::new(&home),
             store: Store::new(home),
             newest,
             idle_time: self.idle_time.unwrap_or(Duration::from_secs(300)),
@@ -91,6 +94,15 @@ impl Cellar {
 
     pub fn editor(&self) -> Editor {
         Editor::new(self)
+    }
+
+    pub fn globals(&self) -> Globals {
+        Globals::new(self)
+    }
+
+    /// The data folder, which this makes if it is not there.
+    pub fn home(&self) -> std::io::Result<&std::path::Path> {
+        crate::store::make_folder(self.0.store.home()).map(|()| self.0.store.home())
     }
 
     pub fn has_session(&self, name: &str) -> bool {

@@ -10,6 +10,8 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     #[error("there is no session named {0:?}")]
     NoSuchSession(String),
+    #[error("there is no global binding with the id {0:?}")]
+    NoSuchGlobal(String),
     #[error("a session named {0:?} already exists")]
     AlreadyExists(String),
     #[error("the session {0:?} is open in another process")]

@@ -15,10 +15,8 @@ mod generated {
 pub use generated::cellar::repl as imports;
 pub use generated::cellar::repl::output::Channel;
 pub use generated::cellar::repl::types::{Handle, OsError};
-pub use generated::exports::cellar::repl::bindings::{Binding, BindingKind};
-pub use generated::exports::cellar::repl::edit::{
-    CellEdits, Fault, Guest as TextWork, LiteralEdit, RegexEdit, Verdict,
-};
+pub use generated::exports::cellar::repl::bindings::{self as globals, Binding, BindingKind, Child, Page, Summary};
+pub use generated::exports::cellar::repl::edit::{CellEdits, Fault, LiteralEdit, RegexEdit, Token, TokenKind, Verdict};
 pub use generated::exports::cellar::repl::run_code::*;
 pub use generated::exports::cellar::repl::snapshot::{Omission, Saved as Snapshot};
 

@@ -1,5 +1,9 @@
 //! A persistent TypeScript REPL for agents.
 //!
+//! A [`Cellar`] is a data folder, and opens [`Session`]s. A session runs [`Cell`]s, whose [`Options`]
+//! give them [`Tools`], [`Limits`] and an [`Access`] mode. Each request is a [`Pending`]: wait for it,
+//! or give it a callback. [`Editor`] and [`Globals`] need no session.
+//!
 //! ```
 //! use cellar::{Cell, Cellar};
 //!
@@ -18,6 +22,7 @@ mod cellar;
 mod editor;
 mod engine;
 mod error;
+mod globals;
 mod guest;
 mod host;
 mod session;
@@ -28,7 +33,14 @@ pub use cell::{Access, BindingUpdates, Cell, CellError, CellResult, ErrorKind, L
 pub use cellar::{Builder, Cellar};
 pub use editor::{EditOutcome, EditRequest, EditStep, Editor, Fault};
 pub use error::{Error, Result};
-pub use guest::{Binding, BindingKind, CellEdits, Channel, LiteralEdit, Omission, Position, RegexEdit, Snapshot};
-pub use session::{Pending, Session};
+pub use globals::{
+    Global, GlobalChoice, GlobalContext, GlobalProblem, GlobalReport, GlobalSave, GlobalScope, Globals, ModelContext,
+    ReviewedGlobal,
+};
+pub use guest::{
+    Binding, BindingKind, CellEdits, Channel, Child, LiteralEdit, Omission, Page, Position, Presentation, RegexEdit,
+    Snapshot, Summary, Token, TokenKind,
+};
+pub use session::{CheckpointAction, History, PastCell, Pending, Session};
 pub use store::SessionInfo;
-pub use tools::{Reply, Tool, Tools};
+pub use tools::{DRAFT_TOOL, Reply, Tool, Toolbox, Tools};

@@ -43,7 +43,7 @@ fn run_prints_output_then_the_result() {
 fn run_waits_for_timers_and_reports_stray_rejections() {
     let code = "setTimeout(console.log, 20, 'late'); setInterval(() => {}, 5).unref(); Promise.reject(new Error('stray')); 'now'";
     let (status, out, err) = run(temp().path(), &["run", "-e", code]);
-    assert_eq!((status, &*out), (0, "now\nlate\n"));
+    assert_eq!((status, &*out), (1, "now\nlate\n"));
     assert!(err.contains("unhandled rejection: Error: stray"), "{err}");
     assert_eq!(succeed(temp().path(), &["run", "--timeout-ms", "200", "-e", "setInterval(() => {}, 5); 1"]), "1\n");
 }

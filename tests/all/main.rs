@@ -3,8 +3,13 @@
 mod cli;
 mod durability;
 mod editor;
+mod globals;
 mod protocol;
 mod server;
+#[cfg(unix)]
+mod terminal;
+mod views;
+mod wasi;
 
 use std::path::Path;
 use std::process::Command;
@@ -35,6 +40,9 @@ fn main() {
         trials.push(Trial::test(name, move || prints_what_node_prints(&script)));
     }
     trials.extend([cli::trials(), protocol::trials(), durability::trials(), editor::trials()].into_iter().flatten());
+    trials.extend([globals::trials(), views::trials(), wasi::trials()].into_iter().flatten());
+    #[cfg(unix)]
+    trials.extend(terminal::trials());
     cellar_cases::run(&Arguments::from_args(), trials).exit();
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Result, bail};
-use cellar_forge::tools::{Toolchain, WASM_TARGET, npm_install, output, run};
+use cellar_forge::tools::{Toolchain, WASM_TARGET, install_chromium, npm_install, output, run};
 use cellar_forge::{boa, guest, root};
 use xshell::Shell;
 
@@ -22,7 +22,7 @@ usage: cargo xtask COMMAND
   test262 DIR PART run the test262 checkout in DIR on Boa with and without the patches
   node-tests DIR   run Node's own tests, from the `test` folder DIR of its source
   bench NAME       run the benchmarks, each beside its peer
-  dist             make dist/cellar, dist/cellar.wasm and dist/dsh-cellar.tgz
+  dist             make the binary, the two components and the packed plugin in dist/
   engine DIR       write the engine's files to DIR, for CELLAR_ENGINE
   patches          rewrite guest/patches from the commits in guest/target/boa";
 
@@ -49,7 +49,10 @@ fn main() -> Result<ExitCode> {
         ["test", "host", ref filter @ ..] => test_host(filter),
         ["test", "dsh"] => test_dsh(),
         ["lint"] => lint(),
-        ["bench", ref filter @ ..] => show(npm("bench")?.arg(build(Build::Release)?.binary).args(filter)),
+        ["bench", ref filter @ ..] => {
+            install_chromium()?;
+            show(npm("bench")?.arg(build(Build::Release)?.binary).args(filter))
+        }
         ["test262", folder, ref part @ ..] => test262::compare(Path::new(folder), &part.join("/")),
         ["node-tests", folder, ref filter @ ..] => {
             show(npm("node-tests")?.arg(build(Build::Release)?.binary).arg(std::path::absolute(folder)?).args(filter))
@@ -119,7 +122,7 @@ fn lint() -> Result<()> {
     show(&mut npm("typecheck")?)?;
     show(Toolchain::default().command("cargo").args(["fmt", "--all", "--check"]))?;
     // Named one by one, since `--all` would take in the patched Boa.
-    let members = ["abi", "builtins", "component", "edit", "repl", "syntax", "test262"]
+    let members = ["abi", "builtins", "component", "edit", "globals", "repl", "syntax", "test262"]
         .map(|name| format!("--package=cellar-{name}"));
     show(guest::cargo()?.args(["fmt", "--check"]).args(members))?;
     show(guest::cargo()?.args(["clippy", "--locked", "--all-targets"]).args(DENY))?;
@@ -138,9 +141,11 @@ fn test_host(filter: &[&str]) -> Result<()> {
 }
 
 fn test_dsh() -> Result<()> {
-    let (binary, plugin) = (build(Build::Quick)?.binary, root().join("target/dsh-cellar-test.tgz"));
+    install_chromium()?;
+    let (Built { binary, engine }, plugin) = (build(Build::Quick)?, root().join("target/dsh-cellar-test.tgz"));
     run(npm("pack")?.arg(&binary).arg(&plugin))?;
-    show(npm("test")?.env("CELLAR_PLUGIN", plugin).env("CELLAR_BINARY", binary))
+    let component = engine.join("cellar-session.wasm");
+    show(npm("test")?.env("CELLAR_PLUGIN", plugin).env("CELLAR_BINARY", binary).env("CELLAR_COMPONENT", component))
 }
 
 fn copy_engine(files: &[&str], to: &Path) -> Result<()> {
@@ -152,7 +157,7 @@ fn copy_engine(files: &[&str], to: &Path) -> Result<()> {
 fn dist() -> Result<()> {
     let (shell, dist, binary) = (Shell::new()?, root().join("dist"), build(Build::Release)?.binary);
     shell.remove_path(&dist)?;
-    copy_engine(&["cellar.wasm"], &dist)?;
+    copy_engine(&["cellar.wasm", "cellar-session.wasm"], &dist)?;
     shell.copy_file(&binary, &dist)?;
     run(npm("pack")?.arg(binary).arg(dist.join("dsh-cellar.tgz")))
 }

@@ -1,6 +1,6 @@
 //! The WIT contract as Rust types, and its imports as a trait.
 //!
-//! In the component, [`host`] calls the real imports. Built natively, it calls what a test has
+//! In the component, [`host`] calls the real imports, unless it runs as a WASI command. Built natively, it calls what a test has
 //! installed, so the REPL can be tested without a WebAssembly build.
 
 #[allow(clippy::undocumented_unsafe_blocks, reason = "generated")]
@@ -101,7 +101,7 @@ imports! {
         fn write(file: Handle, bytes: &[u8], position: Option<u64>) -> Os<()>;
         fn sync(file: Handle) -> Os<()>;
         fn set_length(file: Handle, length: u64) -> Os<()>;
-        fn read_file(path: &str) -> Os<Vec<u8>>;
+        fn read_file(path: &str, most: u64) -> Os<Vec<u8>>;
         fn stat(target: &Target) -> Os<Metadata>;
         fn access(path: &str, mode: u32) -> Os<()>;
         fn set_mode(target: &Target, mode: u32) -> Os<()>;
@@ -131,22 +131,36 @@ imports! {
         fn working_directory() -> String;
         fn environment() -> Vec<(String, String)>;
         fn variable(name: &str) -> Option<String>;
+        fn command_line() -> Vec<String>;
         fn time_zone() -> String;
     }
     cellar::repl::timers {
         fn start_timer = start(delay: u32, repeat: bool) -> Handle;
+        fn sleep(time: u32);
     }
     cellar::repl::tools {
         fn tool_names = names() -> Vec<String>;
         fn describe_tools = describe() -> Vec<Tool>;
         fn run_code(source: &str) -> Handle;
+        fn submit_draft(draft: &str) -> Handle;
         fn call_tool = call(name: &str, arguments: &str) -> Handle;
     }
 }
 
 #[cfg(target_arch = "wasm32")]
+thread_local! {
+    static HOST: std::cell::Cell<&'static dyn Host> = const { std::cell::Cell::new(&component::Imports) };
+}
+
+#[cfg(target_arch = "wasm32")]
 pub fn host() -> &'static dyn Host {
-    &component::Imports
+    HOST.get()
+}
+
+/// Puts another host in place of the imports.
+#[cfg(target_arch = "wasm32")]
+pub fn install(host: &'static dyn Host) {
+    HOST.set(host);
 }
 
 #[cfg(not(target_arch = "wasm32"))]

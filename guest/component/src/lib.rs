@@ -3,6 +3,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod allocator;
+mod command;
 
 use std::cell::RefCell;
 
@@ -56,17 +57,61 @@ impl run_code::Guest for Component {
     fn flush_warnings() -> bool {
         with_repl(Repl::flush_warnings)
     }
+
+    fn before_exit() {
+        with_repl(Repl::before_exit);
+    }
+
+    fn exit(failed: bool) -> i32 {
+        with_repl(|repl| repl.exit(failed))
+    }
 }
 
 impl bindings::Guest for Component {
     fn list() -> Vec<bindings::Binding> {
         with_repl(Repl::bindings)
     }
+
+    fn explore(name: String, path: Vec<u64>, offset: u64, limit: u32) -> Option<bindings::Page> {
+        with_repl(|repl| repl.explore(&name, &path, offset, limit))
+    }
+
+    fn members(path: Vec<String>, prefix: String) -> Vec<String> {
+        with_repl(|repl| repl.members(&path, &prefix))
+    }
+
+    fn review(globals: Vec<bindings::Global>) -> Vec<bindings::Report> {
+        cellar_globals::review(&globals)
+    }
+
+    fn describe(globals: Vec<bindings::Global>) -> bindings::Description {
+        cellar_globals::describe(globals)
+    }
+
+    fn choose(globals: Vec<bindings::Global>, retries: bool) -> Vec<String> {
+        with_repl(|repl| repl.choose_globals(globals, retries))
+    }
+
+    fn load(id: String) -> Step {
+        with_repl(|repl| repl.load_global(id))
+    }
+
+    fn give_up(id: String, failure: Failure) {
+        with_repl(|repl| repl.give_up_global(&id, &failure));
+    }
 }
 
 impl edit::Guest for Component {
     fn edit_cell(source: String, edits: edit::CellEdits) -> Result<String, String> {
         cellar_edit::edit_cell(&source, &edits)
+    }
+
+    fn is_unfinished(source: String) -> bool {
+        cellar_edit::is_unfinished(&source)
+    }
+
+    fn tokens(source: String) -> Vec<edit::Token> {
+        cellar_edit::tokens(&source)
     }
 
     fn kind_of(path: String) -> String {

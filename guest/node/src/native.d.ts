@@ -84,6 +84,9 @@ declare module 'cellar:native' {
   ): string | undefined
   export function fillRandom(bytes: ArrayBufferView): void
 
+  /** `path.posix.join`, or `undefined` if a part is not a string. */
+  export function joinPath(...parts: unknown[]): string | undefined
+
   // URLs
 
   export interface UrlParts {
@@ -116,6 +119,10 @@ declare module 'cellar:native' {
   /** `text` carries its own line endings. */
   export function write(channel: 'stdout' | 'stderr', text: string): void
   export function platform(): { os: string; arch: string; pid: number }
+  /** Under `cellar run FILE`, the file and its arguments. Else empty. */
+  export function commandLine(): string[]
+  /** Blocks, in whole milliseconds. */
+  export function sleep(time: number): void
   export function workingDirectory(): string
   export function environment(): [string, string][]
   export function variable(name: string): string | undefined
@@ -131,7 +138,7 @@ declare module 'cellar:native' {
   export function queueMicrotask(callback: () => void): void
   /** A `require` that resolves from the given absolute file name. */
   export function createRequire(filename: string): (id: string) => unknown
-  /** Names that `node:` can import, without the prefix. */
+  /** All of Node's, as `module.builtinModules` lists them. */
   export function builtinModules(): string[]
 
   // Handles: things that live in the host, and die in a restart, rollback, undo or fork.
@@ -177,10 +184,10 @@ declare module 'cellar:native' {
     size: number
     blksize: number
     blocks: number
-    accessed: number
-    modified: number
-    changed: number
-    created: number
+    atimeMs: number
+    mtimeMs: number
+    ctimeMs: number
+    birthtimeMs: number
   }
   /** `flags` adds up 1 read, 2 write, 4 append, 8 create, 16 exclusive and 32 truncate. */
   export function open(path: string, flags: number, mode: number): Handle
@@ -192,12 +199,14 @@ declare module 'cellar:native' {
   export function setLength(file: Handle, length: number): void
   export function readFile(path: string): ArrayBuffer
   export function readText(path: string, encoding: Encoding): string
-  export function stat(target: Target, followLink: boolean): Metadata
+  export function stats(target: Target, followLink: boolean, prototype: object): Metadata
   export function access(path: string, mode: number): void
   export function setMode(target: Target, mode: number): void
   export function setTimes(target: Target, followLink: boolean, accessed: number, modified: number): void
   /** Names, and beside them each entry's type bits (`S_IFDIR` and so on). */
   export function readDirectory(path: string): [names: string[], types: number[]]
+  /** Objects with `name`, `parentPath`, and under `typeKey` one of the `UV_DIRENT_` constants. */
+  export function readEntries(path: string, prototype: object, typeKey: symbol): object[]
   export function makeDirectory(path: string, mode: number): void
   export function removeDirectory(path: string): void
   export function unlink(path: string): void
@@ -230,8 +239,14 @@ declare module 'cellar:native' {
   ): [child: Handle, pid: number]
   export function kill(child: Handle, signal: number): boolean
   export function findNode(): string | undefined
-  /** Throws an `OsError`. */
-  export function startRequest(method: string, url: string, headers: [string, string][], body?: Data): Handle
+  /** `proxy` is a URL. Throws an `OsError`. */
+  export function startRequest(
+    method: string,
+    url: string,
+    headers: [string, string][],
+    body?: Data,
+    proxy?: string,
+  ): Handle
   export function send(channel: Handle, data: Data): void
   export function closeInput(channel: Handle): void
   export function pause(channel: Handle, stream: number, paused: boolean): void
@@ -310,6 +325,8 @@ declare module 'cellar:native' {
   }[]
   /** Runs a cell in a new session. Rejects with a `CodeExecutionError`. */
   export function runCode(source: string): Promise<{ logs: string[]; result?: unknown }>
+  /** Hands the JSON of a global binding's draft to the host. */
+  export function submitDraft(draft: string): Promise<unknown>
   /**
    * Offers `handler` each uncaught exception from a callback, and each unhandled rejection with its
    * promise. If it returns true, no warning is printed.

@@ -123,17 +123,12 @@ fn list_bindings(_: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     Ok(js::array(list, context))
 }
 
-fn is_checkpoint_name(name: &str) -> bool {
-    let is_part = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
-    name.len() <= 64 && name.starts_with(|c: char| c.is_ascii_alphanumeric()) && name.bytes().all(is_part)
-}
-
 /// `repl.state`.
 fn checkpoints(args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let usage = "repl.state takes { action: 'list' | 'save' | 'restore' | 'delete', name? }";
     let Some(request) = args.get_or_undefined(0).as_object() else { return js::type_error(usage) };
     let (action, name) = (request.get(js::key("action"), context)?, request.get(js::key("name"), context)?);
-    let checked = name.as_string().map(|name| js::text(&name)).filter(|name| is_checkpoint_name(name));
+    let checked = name.as_string().map(|name| js::text(&name));
     let refused = |message: String| JsError::from(JsNativeError::error().with_message(message));
     let (field, done) = match (&*js::text(&action.as_string().unwrap_or_default()), checked.as_deref()) {
         ("list", _) => {
@@ -145,9 +140,7 @@ fn checkpoints(args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         ("restore", checked) if checked.is_some() || name.is_undefined() => {
             ("restored", host().restore_checkpoint(checked).map(|()| true).map_err(refused)?)
         }
-        ("save" | "delete" | "restore", _) => {
-            return js::type_error("a checkpoint's name must match [A-Za-z0-9][A-Za-z0-9._-]{0,63}");
-        }
+        ("save" | "delete" | "restore", _) => return js::type_error("a checkpoint's name must be a string"),
         _ => return js::type_error(usage),
     };
     let name = (!name.is_undefined()).then_some(("name", name));

@@ -8,7 +8,7 @@ use cellar_abi::run_code::{self, CellState, Failure, FailureKind};
 use cellar_abi::{Channel, host};
 use cellar_syntax::Lines;
 
-use crate::{inspect, js};
+use crate::{inspect, js, origin};
 
 const MAX_MESSAGE_CHARS: usize = 16_000;
 
@@ -100,7 +100,12 @@ pub fn describe_thrown(thrown: &JsValue, context: &mut Context) -> String {
         matches!(object.internals(), Internals::Error) || js::lineage(object).any(|ancestor| ancestor == prototype)
     };
     let Some(error) = thrown.as_object().filter(is_error) else { return inspect::inert(thrown, context) };
-    let mut field = |name| js::peek(&error, &js::key(name), context).as_string().map(|text| js::text(&text));
+    // A `DOMException` keeps its name and message behind getters.
+    let mut field = |name| {
+        js::peek_through(origin::is_from_the_library, &error, &js::key(name), context)
+            .as_string()
+            .map(|text| js::text(&text))
+    };
     let (name, message, code) = (field("name"), field("message").unwrap_or_default(), field("code"));
     // A subclass that sets no name is still best known by its own.
     let name = name

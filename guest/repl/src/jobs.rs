@@ -1,6 +1,6 @@
 //! The queues that run before control goes back to the host, in Node's order.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -32,6 +32,8 @@ pub struct Jobs {
     handler: RefCell<Option<JsObject>>,
     /// See `asyncContext` in native.d.ts.
     async_context: RefCell<Option<JsObject>>,
+    /// Whether something has been reported that would have ended Node.
+    pub has_failed: Cell<bool>,
 }
 
 fn pop<T>(queue: &RefCell<VecDeque<T>>) -> Option<T> {
@@ -43,6 +45,7 @@ pub fn report_uncaught<T>(result: JsResult<T>, context: &mut Context) {
     if let Err(error) = result {
         let thrown = js::thrown(error, context);
         if !State::of(context).jobs.offer(std::slice::from_ref(&thrown), context) {
+            State::of(context).jobs.has_failed.set(true);
             warn(&format!("uncaught exception in a callback: {}", describe_thrown(&thrown, context)));
         }
     }
@@ -137,6 +140,7 @@ impl Jobs {
         };
         let reasons: Vec<_> = unhandled.iter().filter_map(reason).collect();
         for reason in reasons.iter().take(MAX_REPORTED) {
+            self.has_failed.set(true);
             warn(&format!("unhandled rejection: {}", describe_thrown(reason, context)));
         }
         if reasons.len() > MAX_REPORTED {

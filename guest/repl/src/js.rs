@@ -1,6 +1,8 @@
 //! Small helpers over Boa's API.
 
-use boa_engine::builtins::array_buffer::{AlignedVec, ArrayBuffer};
+use std::sync::atomic::Ordering;
+
+use boa_engine::builtins::array_buffer::{AlignedVec, ArrayBuffer, SharedArrayBuffer};
 use boa_engine::builtins::map::ordered_map::OrderedMap;
 use boa_engine::builtins::set::ordered_set::OrderedSet;
 use boa_engine::native_function::NativeFunctionObject;
@@ -9,6 +11,11 @@ use boa_engine::object::{FunctionObjectBuilder, Internals};
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::string::JsStrVariant;
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction};
+
+thread_local! {
+    /// Tells a built-in getter to call none of the user's hooks.
+    pub static IS_PEEKING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
 
 /// A lone surrogate becomes U+FFFD.
 pub fn text(string: &JsString) -> String {
@@ -59,11 +66,31 @@ pub fn own_data(object: &JsObject, key: &PropertyKey) -> Option<JsValue> {
 
 /// Reads a property without running user code: only a getter that is built in is called.
 pub fn peek(object: &JsObject, key: &PropertyKey, context: &mut Context) -> JsValue {
+    let is_built_in = |getter: &JsObject| {
+        let name = own_data(getter, &self::key("name")).and_then(|name| name.as_string());
+        getter.is::<NativeFunctionObject>()
+            && name.is_some_and(|name| name.is_empty() || text(&name).starts_with("get "))
+    };
+    peek_through(is_built_in, object, key, context)
+}
+
+/// Reads a property, calling its getter only if that is trusted.
+pub fn peek_through(
+    is_trusted: fn(&JsObject) -> bool,
+    object: &JsObject,
+    key: &PropertyKey,
+    context: &mut Context,
+) -> JsValue {
     let Some(property) = lineage(object).find_map(|holder| holder.borrow().properties().get(key)) else {
         return JsValue::undefined();
     };
     match property.get().and_then(JsValue::as_object) {
-        Some(getter) if getter.is::<NativeFunctionObject>() => getter.call(&object.clone().into(), &[], context).ok(),
+        Some(getter) if is_trusted(&getter) => {
+            let was_peeking = IS_PEEKING.replace(true);
+            let value = getter.call(&object.clone().into(), &[], context);
+            IS_PEEKING.set(was_peeking);
+            value.ok()
+        }
         _ => property.value().cloned(),
     }
     .unwrap_or_default()
@@ -136,6 +163,15 @@ pub fn entries(collection: &JsObject, from: usize, limit: usize) -> Vec<(JsValue
     values.take(limit).map(|value| (value.clone(), value.clone())).collect()
 }
 
+/// Like [`entries`], with `skip` counting only the entries that are still there.
+pub fn entries_at(collection: &JsObject, skip: usize, limit: usize) -> Vec<(JsValue, JsValue)> {
+    if let Some(map) = collection.downcast_ref::<OrderedMap<JsValue>>() {
+        return map.iter().skip(skip).take(limit).map(|(key, value)| (key.clone(), value.clone())).collect();
+    }
+    let Some(set) = collection.downcast_ref::<OrderedSet>() else { return Vec::new() };
+    set.iter().skip(skip).take(limit).map(|value| (value.clone(), value.clone())).collect()
+}
+
 pub fn collection_size(collection: &JsObject) -> usize {
     let map = collection.downcast_ref::<OrderedMap<JsValue>>().map(|map| map.len());
     map.or_else(|| Some(collection.downcast_ref::<OrderedSet>()?.len())).unwrap_or(0)
@@ -147,11 +183,16 @@ pub fn with_bytes<T>(object: &JsObject, read: impl FnOnce(&mut [u8]) -> T) -> Js
         Internals::View { buffer, bytes, .. } => (buffer, Some(bytes)),
         _ => (object.clone(), None),
     };
-    let Some(mut buffer) = buffer.downcast_mut::<ArrayBuffer>() else {
-        return type_error("expected an ArrayBuffer that is not shared, or a view of one");
+    let lend = |bytes: &mut [u8]| read(if let Some(range) = range { &mut bytes[range] } else { bytes });
+    if let Some(mut buffer) = buffer.downcast_mut::<ArrayBuffer>() {
+        return Ok(lend(buffer.bytes_mut().unwrap_or_default()));
+    }
+    let Some(shared) = buffer.downcast_ref::<SharedArrayBuffer>() else {
+        return type_error("expected an ArrayBuffer, or a view of one");
     };
-    let bytes = buffer.bytes_mut().unwrap_or_default();
-    Ok(read(if let Some(range) = range { &mut bytes[range] } else { bytes }))
+    let shared = shared.bytes(Ordering::Relaxed);
+    // SAFETY: atomics may be written through a shared reference, and no other thread or JavaScript runs meanwhile.
+    Ok(lend(unsafe { std::slice::from_raw_parts_mut(shared.as_ptr().cast::<u8>().cast_mut(), shared.len()) }))
 }
 
 pub fn array_buffer(bytes: &[u8], context: &mut Context) -> JsResult<JsObject> {

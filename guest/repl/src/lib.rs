@@ -6,6 +6,8 @@
 mod api;
 mod cell;
 mod diagnostic;
+mod explore;
+mod globals;
 mod graph;
 mod handles;
 mod inspect;
@@ -21,12 +23,13 @@ mod state;
 
 use std::rc::Rc;
 
-use boa_engine::Context;
+use boa_engine::{Context, JsValue};
 use cellar_abi::run_code::{Cell, Event, Failure, Interruption, Step};
 use cellar_abi::{Handle, bindings, snapshot};
 
 pub use crate::cell::describe_callback;
 use crate::state::State;
+pub use modules::join_path;
 pub use realm::set_bounds;
 
 pub struct Repl {
@@ -65,8 +68,48 @@ impl Repl {
         handles::report_losses(&self.state, &mut self.context) | self.state.jobs.report_rejections(&mut self.context)
     }
 
+    pub fn before_exit(&mut self) {
+        self.call_exit_hook("beforeExit", &[]);
+        self.state.jobs.drain(&mut self.context);
+    }
+
+    pub fn exit(&mut self, failed: bool) -> i32 {
+        let failed = failed || self.state.jobs.has_failed.get();
+        self.call_exit_hook("exit", &[failed.into()])
+            .and_then(|status| status.as_number())
+            .map_or(1, |status| status as i32)
+    }
+
+    fn call_exit_hook(&mut self, name: &str, args: &[JsValue]) -> Option<JsValue> {
+        let context = &mut self.context;
+        let result = modules::require_builtin("internal/process/exit", context).and_then(|hooks| {
+            hooks.to_object(context)?.get(js::key(name), context)?.to_object(context)?.call(&hooks, args, context)
+        });
+        result.map_err(|error| jobs::report_uncaught::<()>(Err(error), context)).ok()
+    }
+
     pub fn bindings(&mut self) -> Vec<bindings::Binding> {
         scope::list(&self.state, &mut self.context)
+    }
+
+    pub fn explore(&mut self, name: &str, path: &[u64], offset: u64, limit: u32) -> Option<bindings::Page> {
+        explore::page(name, path, offset, limit, &self.state, &mut self.context)
+    }
+
+    pub fn members(&mut self, path: &[String], prefix: &str) -> Vec<String> {
+        explore::members(path, prefix, &self.state, &mut self.context)
+    }
+
+    pub fn choose_globals(&mut self, globals: Vec<bindings::Global>, retries: bool) -> Vec<String> {
+        globals::choose(globals, retries, &self.state, &mut self.context)
+    }
+
+    pub fn load_global(&mut self, id: String) -> Step {
+        globals::load(id, &self.state, &mut self.context)
+    }
+
+    pub fn give_up_global(&mut self, id: &str, failure: &Failure) {
+        globals::give_up(id, failure, &self.state, &mut self.context);
     }
 
     pub fn save_snapshot(&mut self) -> snapshot::Saved {

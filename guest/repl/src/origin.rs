@@ -129,7 +129,7 @@ pub fn stack_value(
     let constructor = context.intrinsics().constructors().error().constructor();
     let setting = |name| js::own_data(&constructor, &js::key(name)).unwrap_or_default();
     let calls = calls(frames).take(setting("stackTraceLimit").as_number().unwrap_or(0.0) as usize);
-    let Some(prepare) = setting("prepareStackTrace").as_callable() else {
+    let Some(prepare) = setting("prepareStackTrace").as_callable().filter(|_| !js::IS_PEEKING.get()) else {
         let lines: String = calls.map(|call| format!("\n    {call}")).collect();
         return Ok(JsString::concat(header.as_str(), JsString::from(lines).as_str()).into());
     };
@@ -156,8 +156,14 @@ pub fn split_syntax_error(message: &str) -> (&str, Option<(u32, u32)>) {
     split().unwrap_or((message, None))
 }
 
+fn has_origin(function: &JsObject, test: fn(&Origin) -> bool) -> bool {
+    function.source_origin().is_some_and(|origin| (&*origin as &dyn Any).downcast_ref().is_some_and(test))
+}
+
 pub fn is_from_a_cell(function: &JsObject) -> bool {
-    function
-        .source_origin()
-        .is_some_and(|origin| (&*origin as &dyn Any).downcast_ref::<Origin>().is_some_and(|ours| ours.scope.is_some()))
+    has_origin(function, |origin| origin.scope.is_some())
+}
+
+pub fn is_from_the_library(function: &JsObject) -> bool {
+    has_origin(function, |origin| origin.is_library)
 }

@@ -54,8 +54,9 @@ fn add_globals(state: &Rc<State>, context: &mut Context) -> JsResult<()> {
     let language = Box::new(move || for_language.surroundings.language());
     cellar_builtins::install(cellar_builtins::Whereabouts { time_zone, language }, context)?;
     let global = context.global_object();
-    // Node 24 has no Temporal, and programs test for it.
+    // Node 24 has neither, and programs test for them.
     global.delete_property_or_throw(js::key("Temporal"), context)?;
+    global.delete_property_or_throw(js::key("TypedArray"), context)?;
     let constructors = context.intrinsics().constructors();
     let (error, symbol) = (constructors.error().constructor(), constructors.symbol().constructor());
     let math = context.intrinsics().objects().math();

@@ -71,6 +71,7 @@ pub fn is_same(a: &HostValue, b: &HostValue) -> bool {
     match (a, b) {
         (HostValue::Value(a), HostValue::Value(b)) => JsValue::same_value(a, b),
         (HostValue::Getter(a), HostValue::Getter(b)) => JsObject::equals(a, b),
+        (HostValue::Empty, HostValue::Empty) => true,
         _ => false,
     }
 }
@@ -120,6 +121,24 @@ impl Scope {
         *slot_mut(self.slot(&name.into()), context) = HostSlot { value: HostValue::Value(value), read_only };
     }
 
+    /// Gives a name new content, if it still has the `expected` one.
+    pub fn exchange(&self, name: &JsString, expected: &HostValue, new: HostValue, context: &mut Context) {
+        let slot = slot_mut(self.slot(name), context);
+        if is_same(&slot.value, expected) {
+            slot.value = new;
+        }
+    }
+
+    /// Whether a name has a value here, declared or not.
+    pub fn is_visible(&self, name: &JsString, context: &mut Context) -> bool {
+        !matches!(slot_mut(self.slot(name), context).value, HostValue::Empty)
+    }
+
+    pub fn visible_names(&self, context: &mut Context) -> Vec<String> {
+        let names: Vec<_> = self.slots.borrow().keys().cloned().collect();
+        names.iter().filter(|name| self.is_visible(name, context)).map(js::text).collect()
+    }
+
     pub fn is_declared(&self, name: &str) -> bool {
         self.bindings.borrow().get(&JsString::from(name)).is_some_and(|binding| !binding.provisional)
     }
@@ -140,7 +159,10 @@ impl Scope {
         match (value, old) {
             (Some(value), _) => slot.value = value,
             (None, Some(old)) => binding.recipe = old.recipe,
-            (None, None) => slot.value = HostValue::Value(JsValue::undefined()),
+            (None, None) if matches!(slot.value, HostValue::Empty) => {
+                slot.value = HostValue::Value(JsValue::undefined())
+            }
+            (None, None) => {}
         }
         binding.order = self.declarations.replace(self.declarations.get() + 1);
         bindings.insert(binding.name.clone(), binding);

@@ -9,6 +9,7 @@ use jiff::tz::TimeZone;
 
 use crate::api::Api;
 use crate::cell::Cells;
+use crate::globals::Globals;
 use crate::handles::Handles;
 use crate::jobs::Jobs;
 use crate::modules::Modules;
@@ -19,6 +20,7 @@ use crate::scope::Scope;
 pub struct State {
     pub api: OnceCell<Api>,
     pub cells: Cells,
+    pub globals: Globals,
     pub handles: Handles,
     pub jobs: Rc<Jobs>,
     pub modules: Modules,
@@ -31,6 +33,7 @@ impl State {
         Self {
             api: OnceCell::new(),
             cells: Cells::default(),
+            globals: Globals::default(),
             handles: Handles::default(),
             jobs: Rc::default(),
             modules: Modules::new(library),

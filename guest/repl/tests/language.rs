@@ -81,6 +81,10 @@ impl Host for TestHost {
         None
     }
 
+    fn command_line(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     fn time_zone(&self) -> String {
         "UTC".to_owned()
     }
@@ -116,7 +120,7 @@ impl Host for TestHost {
         os((&self.files.borrow()[&file]).write_all(bytes))
     }
 
-    fn read_file(&self, path: &str) -> Result<Vec<u8>, OsError> {
+    fn read_file(&self, path: &str, _: u64) -> Result<Vec<u8>, OsError> {
         os(std::fs::read(self.folder.join(path)))
     }
 
@@ -179,6 +183,7 @@ impl Subject for Session {
                 array_length: 1_000_000,
                 bigint_digits: 100_000,
             },
+            presentation: run_code::Presentation::Whole,
         });
         let mut result = loop {
             match step {

@@ -15,7 +15,7 @@ mod repair;
 pub use emit::{Generated, PositionMap};
 pub use function_text::function_text;
 pub use lines::{Lines, Position, excerpt};
-pub use repair::{Repair, suggest_repair};
+pub use repair::{Repair, is_unfinished, suggest_repair};
 
 use swc_common::{GLOBALS, Globals};
 use swc_ecma_ast::Program;
@@ -28,9 +28,14 @@ pub struct SyntaxError {
 }
 
 /// Removes the types from a project file, and lowers the TypeScript that is not erasable.
-pub fn strip_types(source: &str) -> Result<Generated, SyntaxError> {
+/// `like_a_cell` lets it assign constants and declare a local name twice.
+pub fn strip_types(source: &str, like_a_cell: bool) -> Result<Generated, SyntaxError> {
     with_swc(|| {
-        let mut program = Program::Module(parse::module(source, parse::Dialect::File)?);
+        let mut module = parse::module(source, parse::Dialect::File)?;
+        if like_a_cell {
+            cell::relax_module(&mut module, source);
+        }
+        let mut program = Program::Module(module);
         let needs = lower::Needs::of(&program);
         let marks = lower::resolve(&mut program);
         lower::typescript(&mut program, marks);

@@ -76,7 +76,9 @@ fn is_allowed(kind: &Kind, dialect: Dialect) -> bool {
 
 fn describe(error: &Error, source: &str) -> SyntaxError {
     let offset = offset(error.span().lo);
-    let at_end = matches!(error.kind(), Kind::Eof) || error.kind().msg().contains("<eof>");
+    let at_end = matches!(error.kind(), Kind::Eof)
+        || error.kind().msg().contains("<eof>")
+        || offset as usize >= source.trim_end().len();
     if at_end {
         let message = match error.kind() {
             Kind::Expected(expected, _) => format!("Unexpected end of input: expected '{expected}'"),

@@ -14,6 +14,15 @@ pub enum Repair {
 const BRACKETS: [&str; 3] = ["}", ")", "]"];
 const QUOTES: [&str; 3] = ["'", "\"", "`"];
 
+/// Whether more lines could make the cell valid.
+pub fn is_unfinished(source: &str) -> bool {
+    crate::with_swc(|| parse::module(source, Dialect::StatefulCell)).is_err_and(|SyntaxError { message, .. }| {
+        ["Unexpected end of input", "Unterminated template", "Unterminated block comment"]
+            .iter()
+            .any(|start| message.starts_with(start))
+    })
+}
+
 pub fn suggest_repair(source: &str, error: &SyntaxError) -> Option<Repair> {
     let is_valid = |source: &str| crate::with_swc(|| parse::module(source, Dialect::StatefulCell).is_ok());
     let body = source.trim_end();

@@ -145,7 +145,9 @@ impl<'a> Job<'a> {
         self.describe(&file.text);
         self.remember(file.text.as_bytes());
         let path = self.request.path.as_str();
-        self.outcome.kind = Some(self.component.work_on_text(0, |edit, store| edit.call_kind_of(store, path))?);
+        self.outcome.kind = Some(
+            self.component.work_on_text(0, |exports, store| exports.cellar_repl_edit().call_kind_of(store, path))?,
+        );
         self.outcome.message = match (first, last) == (1, total) {
             true => format!("Read {}.", count(total, "line")),
             false => format!("Read lines {first} to {last} of {total}."),
@@ -166,8 +168,9 @@ impl<'a> Job<'a> {
             self.path.clone()
         };
         let path = path.to_string_lossy();
-        let checked =
-            self.component.work_on_text(content.len(), |edit, store| edit.call_validate(store, &path, content, before));
+        let checked = self.component.work_on_text(content.len(), |exports, store| {
+            exports.cellar_repl_edit().call_validate(store, &path, content, before)
+        });
         let Verdict { kind, errors, notes } = checked.map_err(|error| self.refuse(error))?;
         let old = errors.iter().filter(|error| error.old).count();
         let counts = (errors.len() - old, old);
@@ -209,9 +212,9 @@ impl<'a> Job<'a> {
             (self.needed("find", &self.request.find)?, self.needed("replace", &self.request.replace)?);
         let (before, all) = (self.existing()?, self.request.all);
         self.check_version(self.request.version.as_ref(), Some(&before))?;
-        let patched = self
-            .component
-            .work_on_text(before.text.len(), |edit, store| edit.call_patch(store, &before.text, find, replace, all));
+        let patched = self.component.work_on_text(before.text.len(), |exports, store| {
+            exports.cellar_repl_edit().call_patch(store, &before.text, find, replace, all)
+        });
         let patched = patched?.map_err(|reason| self.refuse(reason))?;
         self.outcome.replaced = Some(patched.replaced);
         self.save(&patched.content, Some(&before))

@@ -29,6 +29,38 @@ impl Checkpoints {
     fn names(&mut self) -> Result<&mut BTreeSet<String>, String> {
         self.names.as_mut().ok_or_else(|| "checkpoints can be used only while a cell runs".to_owned())
     }
+
+    pub fn save(&mut self, name: String) -> Result<(), String> {
+        let is_part = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
+        if name.len() > 64 || !name.starts_with(|c: char| c.is_ascii_alphanumeric()) || !name.bytes().all(is_part) {
+            return Err("a checkpoint's name must match [A-Za-z0-9][A-Za-z0-9._-]{0,63}".to_owned());
+        }
+        let names = self.names()?;
+        if names.len() >= MAX_CHECKPOINTS && !names.contains(&name) {
+            return Err(format!("a session has at most {MAX_CHECKPOINTS} checkpoints: delete one first"));
+        }
+        names.insert(name.clone());
+        self.changes.insert(name, true);
+        Ok(())
+    }
+
+    pub fn restore(&mut self, name: Option<String>) -> Result<(), String> {
+        let names = self.names()?;
+        self.restore = Some(match name {
+            Some(name) if names.contains(&name) => Restore::Checkpoint(name),
+            Some(name) => return Err(format!("there is no checkpoint named '{name}'")),
+            None => Restore::CellStart,
+        });
+        Ok(())
+    }
+
+    pub fn delete(&mut self, name: String) -> bool {
+        let existed = self.names().is_ok_and(|names| names.remove(&name));
+        if existed {
+            self.changes.insert(name, false);
+        }
+        existed
+    }
 }
 
 impl imports::checkpoints::Host for Host {
@@ -37,30 +69,14 @@ impl imports::checkpoints::Host for Host {
     }
 
     fn save(&mut self, name: String) -> Result<(), String> {
-        let names = self.checkpoints.names()?;
-        if names.len() >= MAX_CHECKPOINTS && !names.contains(&name) {
-            return Err(format!("a session has at most {MAX_CHECKPOINTS} checkpoints: delete one first"));
-        }
-        names.insert(name.clone());
-        self.checkpoints.changes.insert(name, true);
-        Ok(())
+        self.checkpoints.save(name)
     }
 
     fn restore(&mut self, name: Option<String>) -> Result<(), String> {
-        let names = self.checkpoints.names()?;
-        self.checkpoints.restore = Some(match name {
-            Some(name) if names.contains(&name) => Restore::Checkpoint(name),
-            Some(name) => return Err(format!("there is no checkpoint named '{name}'")),
-            None => Restore::CellStart,
-        });
-        Ok(())
+        self.checkpoints.restore(name)
     }
 
     fn delete(&mut self, name: String) -> bool {
-        let existed = self.checkpoints.names().is_ok_and(|names| names.remove(&name));
-        if existed {
-            self.checkpoints.changes.insert(name, false);
-        }
-        existed
+        self.checkpoints.delete(name)
     }
 }

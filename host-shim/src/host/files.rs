@@ -140,18 +140,21 @@ impl files::Host for Host {
         Ok(self.open_file_to_change(file)?.file.set_len(length)?)
     }
 
-    fn read_file(&mut self, path: String) -> Refusable<Vec<u8>> {
+    fn read_file(&mut self, path: String, most: u64) -> Refusable<Vec<u8>> {
         let (path, limit) = (self.policy.readable(&path)?, u64::from(self.memory_limit_mb) << 20);
-        let metadata = path.metadata()?;
-        let expected = metadata.len();
-        self.blocking(may_block(&metadata), move || {
+        let read = move |file: File, expected: u64| {
             let mut bytes = Vec::new();
             if expected <= limit {
                 bytes.try_reserve_exact(expected as usize + 1)?;
-                File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+                file.take(limit + 1).read_to_end(&mut bytes)?;
             }
             if expected.max(bytes.len() as u64) > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
-        })
+        };
+        let metadata = path.metadata()?;
+        if metadata.len() > most {
+            return Err(numbered(libc::EFBIG));
+        }
+        self.blocking(may_block(&metadata), move || read(File::open(path)?, metadata.len()))
     }
 
     fn stat(&mut self, target: Target) -> Refusable<Metadata> {

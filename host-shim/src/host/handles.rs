@@ -217,6 +217,13 @@ impl imports::timers::Host for Host {
         handles.timers.insert((due, handle));
         handle
     }
+
+    fn sleep(&mut self, time: u32) {
+        let end = Instant::now() + Duration::from_millis(time.into());
+        while let Some(left) = end.checked_duration_since(Instant::now()).filter(|_| !self.watchdog.must_stop()) {
+            std::thread::sleep(left.min(Duration::from_millis(10)));
+        }
+    }
 }
 
 impl imports::handles::Host for Host {

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use ureq::config::AutoHeaderValue;
 use ureq::http::HeaderValue;
-use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Error};
+use ureq::tls::{Certificate, PemItem, RootCerts, TlsConfig, parse_pem};
+use ureq::{Agent, AsSendBody, Error, Proxy};
 
 use super::Host;
 use super::channels::{Outlet, background};
@@ -15,14 +15,24 @@ use crate::guest::imports::channels::Response;
 use crate::guest::imports::http::{self, Request};
 use crate::guest::{Effect, Handle, Message, OsError};
 
-/// The system's certificates, proxy variables, and the timeouts of Node's `fetch`.
+/// The system's certificates, and those that Node would add.
+fn trusted_roots() -> RootCerts {
+    let extra = std::env::var_os("NODE_EXTRA_CA_CERTS").and_then(|file| std::fs::read(file).ok());
+    let Some(pem) = extra else { return RootCerts::PlatformVerifier };
+    let system = rustls_native_certs::load_native_certs().certs;
+    let added =
+        parse_pem(&pem).filter_map(|item| if let Ok(PemItem::Certificate(root)) = item { Some(root) } else { None });
+    system.iter().map(|root| Certificate::from_der(root).to_owned()).chain(added).into()
+}
+
+/// With the timeouts of Node's `fetch`.
 static AGENT: LazyLock<Agent> = LazyLock::new(|| {
     #[expect(deprecated, reason = "the provider that replaces it needs CMake to build")]
     let crypto = Arc::new(rustls::crypto::ring::default_provider());
-    let tls =
-        TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(crypto).build();
+    let tls = TlsConfig::builder().root_certs(trusted_roots()).unversioned_rustls_crypto_provider(crypto).build();
     Agent::config_builder()
         .tls_config(tls)
+        .proxy(None)
         .http_status_as_error(false)
         .max_redirects(0)
         .allow_non_standard_methods(true)
@@ -45,15 +55,23 @@ fn describe(error: Error) -> OsError {
     }
 }
 
-fn exchange(Request { method, url, headers, body }: Request, outlet: &Outlet) -> Result<(), Error> {
+fn send(
+    request: ureq::http::Request<impl AsSendBody>,
+    proxy: Option<Proxy>,
+) -> Result<ureq::http::Response<ureq::Body>, Error> {
+    AGENT.run(AGENT.configure_request(request).proxy(proxy).build())
+}
+
+fn exchange(Request { method, url, headers, body, proxy }: Request, outlet: &Outlet) -> Result<(), Error> {
     let mut request = ureq::http::Request::builder().method(&*method).uri(url);
     for (name, value) in headers {
         let latin1: Vec<u8> = value.chars().map(|c| c as u8).collect();
         request = request.header(name, HeaderValue::from_bytes(&latin1).map_err(ureq::http::Error::from)?);
     }
+    let proxy = proxy.as_deref().map(Proxy::new).transpose()?;
     let response = match body {
-        Some(body) => AGENT.run(request.body(body)?),
-        None => AGENT.run(request.body(())?),
+        Some(body) => send(request.body(body)?, proxy),
+        None => send(request.body(())?, proxy),
     }?;
     let text = |value: &HeaderValue| value.as_bytes().iter().copied().map(char::from).collect();
     let headers = response.headers().iter().map(|(name, value)| (name.to_string(), text(value))).collect();

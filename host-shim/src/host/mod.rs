@@ -54,6 +54,7 @@ pub struct Host {
     cellar: Cellar,
     policy: Policy,
     memory_limit_mb: u32,
+    command_line: Vec<String>,
     scratch: PathBuf,
     inbox: Arc<Inbox>,
 }
@@ -72,6 +73,7 @@ impl Host {
             policy: Policy::new(cellar.0.store.home()),
             cellar,
             memory_limit_mb: Limits::default().memory_mb,
+            command_line: Vec::new(),
             scratch,
             inbox,
         }
@@ -85,6 +87,7 @@ impl Host {
         }
         self.policy.set(options.access, cwd);
         self.output.configure(options.limits.output_bytes, options.printer.clone());
+        self.command_line.clone_from(&options.command_line);
         self.memory_limit_mb = options.limits.memory_mb;
     }
 

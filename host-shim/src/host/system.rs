@@ -86,6 +86,10 @@ impl system::Host for Host {
         }
     }
 
+    fn command_line(&mut self) -> Vec<String> {
+        self.command_line.clone()
+    }
+
     fn time_zone(&mut self) -> String {
         let named = std::env::var("TZ").ok().map(|name| name.trim_start_matches(':').to_owned());
         named

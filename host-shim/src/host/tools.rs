@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use super::Host;
 use crate::guest::imports::tools;
 use crate::guest::{Effect, Event, Handle};
-use crate::{Cell, CellResult, Limits, Options, Reply, Tool};
+use crate::{Cell, CellResult, DRAFT_TOOL, Limits, Options, Reply, Tool};
 
 impl Host {
     fn tools(&self) -> &[Tool] {
@@ -54,14 +54,25 @@ impl tools::Host for Host {
         self.handles.add_call(None)
     }
 
+    fn submit_draft(&mut self, draft: String) -> Handle {
+        let reply = self.next_reply();
+        let tools =
+            self.cell.as_ref().and_then(|options| options.tools.as_ref()).filter(|tools| tools.accepts_drafts());
+        match tools.zip(RawValue::from_string(draft).ok()) {
+            Some((tools, draft)) => tools.call(DRAFT_TOOL, &draft, reply),
+            None => reply.send(Err("this host takes no drafts of global bindings".to_owned())),
+        }
+        self.handles.add_call(None)
+    }
+
     fn run_code(&mut self, source: String) -> Handle {
         let reply = self.next_reply();
         let Some(outer) = self.cell.as_ref().filter(|options| options.limits.nesting > 0) else {
-            reply.send(Err("code.run is nested too deeply".to_owned()));
+            reply.send(Err("code.run is nested too deeply: see maxNestedRunCodeDepth".to_owned()));
             return self.handles.add_call(None);
         };
         let limits = Limits { nesting: outer.limits.nesting - 1, ..outer.limits };
-        let options = Options { limits, printer: None, ..outer.clone() };
+        let options = Options { limits, printer: None, presentation: None, ..outer.clone() };
         let nested = self.cellar.scratch_session();
         nested
             .run(Cell { options, ..Cell::new(source) })

@@ -14,7 +14,7 @@ const SPIN_TIME: Duration = Duration::from_micros(100);
 
 pub struct Job {
     pub run: Box<dyn FnOnce(Runner) + Send>,
-    /// It needs only stored history, so it need not wait for a cell that is awaiting something.
+    /// It changes nothing in the session, so it need not wait for a cell that is awaiting something.
     pub can_interleave: bool,
 }
 
@@ -71,7 +71,7 @@ impl Inbox {
     }
 
     pub fn has_urgent_job(&self) -> bool {
-        !self.queues.lock().jobs.is_empty()
+        self.queues.lock().jobs.iter().any(|job| !job.can_interleave)
     }
 
     /// Waits for a job or an event.

@@ -7,41 +7,43 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::value::RawValue;
-use wasmtime::Store;
 
 use super::inbox::{Inbox, Mail, Runner};
 use super::instance::{Instance, load_heap};
-use crate::guest::{Event, Failure, Handle, LossCause, Step, StopReason, TextWork, Value};
-use crate::host::{Checkpoints, Host, Restore, cut_middle};
+use crate::guest::{Event, Failure, Handle, LossCause, Step, StopReason, Value};
+use crate::host::{Checkpoints, Host, cut_middle};
 use crate::store::{self, Claim, Log, scratch_folder};
-use crate::{Binding, Cell, CellEdits, CellResult, Cellar, Error, Limits, Result, Snapshot};
+use crate::{Cell, CellResult, Cellar, Error, Limits, Result};
 
 /// How long a timer's changes may stay unstored.
-const SAVE_DELAY: Duration = Duration::from_millis(400);
-
-const CHECK_TIME: Duration = Duration::from_secs(30);
-const EDIT_TIME: Duration = Duration::from_millis(100);
+pub(super) const SAVE_DELAY: Duration = Duration::from_millis(400);
 
 pub struct Live {
-    cellar: Cellar,
-    instance: Instance,
+    pub(super) cellar: Cellar,
+    pub(super) instance: Instance,
     // Before `claim`, so that the log is closed while the lock is still held.
-    log: Log,
-    claim: Option<Claim>,
-    token: u64,
-    inbox: Arc<Inbox>,
+    pub(super) log: Log,
+    pub(super) claim: Option<Claim>,
+    pub(super) token: u64,
+    pub(super) inbox: Arc<Inbox>,
     /// The last cell's, which hold between cells.
-    limits: Limits,
+    pub(super) limits: Limits,
     /// Deaths that the guest has not been told of.
-    losses: VecDeque<(Handle, LossCause)>,
+    pub(super) losses: VecDeque<(Handle, LossCause)>,
     /// When to store changes that were made between cells.
-    save_at: Option<Instant>,
+    pub(super) save_at: Option<Instant>,
+    /// The session runs a program to its end and is then thrown away, so callbacks need no commits.
+    pub(super) is_last_run: bool,
+    /// Whether a limit has stopped a callback of the last run, which ends it.
+    pub(super) has_stopped_callback: bool,
+    /// What the heap's global bindings were last chosen from.
+    pub(super) globals: Option<super::globals::Basis>,
 }
 
 /// How a cell ended, and whether that is a step in the session's history.
-struct Ending {
-    outcome: std::result::Result<Value, Failure>,
-    step: store::Step,
+pub(super) struct Ending {
+    pub outcome: std::result::Result<Value, Failure>,
+    is_step: bool,
 }
 
 impl Live {
@@ -71,7 +73,20 @@ impl Live {
         let mut instance = Instance::new(engine, heap, host);
         let losses = instance.restart()?.into_iter().map(|handle| (handle, cause)).collect();
         let limits = Limits::default();
-        Ok(Self { cellar: cellar.clone(), instance, log, claim, token, inbox, limits, losses, save_at: None })
+        Ok(Self {
+            cellar: cellar.clone(),
+            instance,
+            log,
+            claim,
+            token,
+            inbox,
+            limits,
+            losses,
+            save_at: None,
+            is_last_run: false,
+            has_stopped_callback: false,
+            globals: None,
+        })
     }
 
     pub fn run(&mut self, cell: &Cell, cwd: PathBuf, cancels: u64) -> Result<CellResult> {
@@ -97,7 +112,7 @@ impl Live {
         let mut ending = self.see_through(first, cancels)?;
         if ending.outcome.is_err() {
             self.roll_back()?;
-            ending.step = store::Step::Aside;
+            ending.is_step = false;
         }
         self.end(cell, ending)
     }
@@ -114,9 +129,11 @@ impl Live {
             // A failure is reported with the cell's own record.
             let _ = self.save(store::Step::Aside, None);
         }
+        self.instance.host_mut().cell = Some(cell.options.clone());
+        self.update_globals(&cell.options.globals, cancels)?;
+        let checkpoints = self.open_checkpoints();
         let host = self.instance.host_mut();
-        host.cell = Some(cell.options.clone());
-        host.checkpoints = Checkpoints::for_cell(self.log.checkpoints().keys().cloned().collect());
+        host.checkpoints = checkpoints;
         host.effects = Default::default();
         host.handles.begin_cell();
         host.watchdog.watch_cell(self.limits, cancels);
@@ -124,28 +141,29 @@ impl Live {
     }
 
     /// Delivers events until the cell ends or must be stopped.
-    fn see_through(&mut self, mut step: std::result::Result<Step, StopReason>, cancels: u64) -> Result<Ending> {
+    pub(super) fn see_through(
+        &mut self,
+        mut step: std::result::Result<Step, StopReason>,
+        cancels: u64,
+    ) -> Result<Ending> {
         loop {
             step = match step {
                 Ok(Step::Done(outcome)) => {
                     let is_refusal =
                         outcome.as_ref().is_err_and(|failure| failure.state == crate::guest::CellState::Unchanged);
-                    return Ok(Ending {
-                        outcome,
-                        step: if is_refusal { store::Step::Aside } else { store::Step::Cell },
-                    });
+                    return Ok(Ending { outcome, is_step: !is_refusal });
                 }
                 Ok(Step::Waiting) => match self.next_event(cancels) {
                     Ok(event) => self.deliver(&event),
                     Err(reason) => {
                         let waits = self.instance.host_mut().handles.end_waits();
                         self.losses.extend(waits.into_iter().map(|handle| (handle, LossCause::Stop)));
-                        return Ok(Ending { outcome: Err(self.stop(reason)?), step: store::Step::Cell });
+                        return Ok(Ending { outcome: Err(self.stop(reason)?), is_step: true });
                     }
                 },
                 Err(reason) => {
                     self.roll_back()?;
-                    return Ok(Ending { outcome: Err(self.stop(reason)?), step: store::Step::Aside });
+                    return Ok(Ending { outcome: Err(self.stop(reason)?), is_step: false });
                 }
             };
         }
@@ -169,7 +187,7 @@ impl Live {
         }
     }
 
-    fn receive(&mut self, until: Instant, cancels: u64) -> Option<Event> {
+    pub(super) fn receive(&mut self, until: Instant, cancels: u64) -> Option<Event> {
         match self.inbox.receive_during_cell(until, cancels)? {
             Mail::Event(event) => return Some(event),
             Mail::Job(job) => (job.run)(Runner::WaitingCell(self)),
@@ -191,7 +209,7 @@ impl Live {
         step.inspect_err(|_| self.instance.host_mut().handles.release(handle))
     }
 
-    fn roll_back(&mut self) -> Result<()> {
+    pub(super) fn roll_back(&mut self) -> Result<()> {
         self.instance.host_mut().checkpoints = Checkpoints::default();
         let dead = self.instance.roll_back()?;
         self.losses.extend(dead.into_iter().map(|handle| (handle, LossCause::Rollback)));
@@ -204,28 +222,18 @@ impl Live {
     }
 
     /// Stores the cell's work, and only then gives its result.
-    fn end(&mut self, cell: &Cell, Ending { outcome, step }: Ending) -> Result<CellResult> {
+    fn end(&mut self, cell: &Cell, Ending { outcome, is_step }: Ending) -> Result<CellResult> {
         self.instance.commit()?;
         let host = self.instance.host_mut();
         host.cell = None;
-        let Checkpoints { changes, restore, .. } = std::mem::take(&mut host.checkpoints);
-        let start = self.log.head_id();
-        changes.into_iter().for_each(|(name, keep)| self.log.set_checkpoint(name, keep));
-        let label = cell.label.as_deref();
-        let mut stored = self.save(step, label);
-        let target = restore.and_then(|restore| match restore {
-            Restore::CellStart => Some(start),
-            Restore::Checkpoint(name) => self.log.checkpoints().get(&name).copied(),
-        });
-        if let Some(target) = target {
-            stored = stored.and_then(|()| self.log.restore(target, label));
-            if stored.is_ok() {
-                self.reload()?;
-            }
-        }
+        let checkpoints = std::mem::take(&mut host.checkpoints);
+        let restores = checkpoints.restore.is_some();
+        let step =
+            if is_step { store::Step::Cell { source: &cell.code, ok: outcome.is_ok() } } else { store::Step::Aside };
+        let stored = self.store_step(step, cell.label.as_deref(), checkpoints)?;
         let output = &mut self.instance.host_mut().output;
         if let Err(error) = stored {
-            let restore = if target.is_some() { " The checkpoint was not restored." } else { "" };
+            let restore = if restores { " The checkpoint was not restored." } else { "" };
             output.note(format!(
                 "warning[PTC-R003]: this cell could not be stored: {error}.{restore} Its variables are in memory, \
                  and will be stored as soon as that is possible. Earlier cells are safe."
@@ -244,55 +252,64 @@ impl Live {
             Ok(Value::Json(json)) if json.len() <= room => {
                 result.value = Some(RawValue::from_string(fit(json)).map_err(wasmtime::Error::from)?);
             }
-            Ok(Value::Json(text) | Value::Text(text)) => result.text = Some(fit(text)),
+            Ok(Value::Json(json)) => result.text = Some(fit(serde_json::from_str(&json).unwrap_or(json))),
+            Ok(Value::Text(text)) => result.text = Some(fit(text)),
             Err(failure) => result.error = Some(failure.into()),
         }
         result.logs = output.take_leaving(used);
         Ok(result)
     }
 
-    fn save(&mut self, step: store::Step, label: Option<&str>) -> io::Result<()> {
+    pub(super) fn save(&mut self, step: store::Step, label: Option<&str>) -> io::Result<()> {
         let saved = self.instance.save(|memory, changed| self.log.append(step, label, memory, changed));
         self.save_at = saved.is_err().then(|| Instant::now() + 10 * SAVE_DELAY);
         saved
     }
 
-    fn save_pending(&mut self) -> Result<()> {
+    pub(super) fn save_pending(&mut self) -> Result<()> {
         let saved = if self.save_at.is_some() { self.save(store::Step::Aside, None) } else { Ok(()) };
         saved.map_err(|error| self.storage_error(error))
     }
 
-    fn storage_error(&self, error: io::Error) -> Error {
+    pub(super) fn storage_error(&self, error: io::Error) -> Error {
         Error::storage(self.claim.as_ref().map_or("", |claim| &claim.manifest.name), error)
     }
 
     /// Puts the log's present state in memory, after it has gone back.
-    fn reload(&mut self) -> Result<()> {
+    pub(super) fn reload(&mut self) -> Result<()> {
         let heap =
             load_heap(&self.instance.engine, &mut self.log, self.cellar.0.tracking).map_err(wasmtime::Error::from)?;
+        self.globals = None;
         self.losses = self.instance.replace_heap(heap)?.into_iter().map(|handle| (handle, LossCause::Undo)).collect();
         Ok(())
     }
 
-    fn report_losses(&mut self) -> Result<()> {
+    pub(super) fn report_losses(&mut self) -> Result<()> {
         while let Some(loss) = self.losses.pop_front() {
-            self.run_callback(&Event::Lost(loss))?;
+            self.run_callback(|live| live.deliver(&Event::Lost(loss)))?;
         }
         Ok(())
     }
 
     /// Runs one callback between cells, and keeps its work or rolls it back alone.
-    fn run_callback(&mut self, event: &Event) -> Result<()> {
+    pub(super) fn run_callback<T>(
+        &mut self,
+        call: impl FnOnce(&mut Self) -> std::result::Result<T, StopReason>,
+    ) -> Result<Option<T>> {
         let host = self.instance.host_mut();
         host.effects = Default::default();
         host.watchdog.watch_callback(self.limits);
-        if let Err(reason) = self.deliver(event) {
+        let result = call(self);
+        if let Err(reason) = &result {
             self.roll_back()?;
-            let message = self.stop_callback(reason)?;
+            let message = self.stop_callback(reason.clone())?;
             self.instance.host_mut().output.note(message);
+            self.has_stopped_callback |= self.is_last_run && !matches!(reason, StopReason::Cancelled);
+        } else if self.is_last_run {
+            return Ok(result.ok());
         }
         self.save_at.get_or_insert_with(|| Instant::now() + SAVE_DELAY);
-        self.instance.commit()
+        self.instance.commit().map(|()| result.ok())
     }
 
     fn stop_callback(&mut self, reason: StopReason) -> Result<String> {
@@ -308,26 +325,12 @@ impl Live {
 
     pub fn between_cells(&mut self, event: Option<Event>) -> Result<()> {
         if let Some(event) = event.or_else(|| self.instance.host().handles.due_timer().map(Event::Timer)) {
-            self.run_callback(&event)?;
+            self.run_callback(|live| live.deliver(&event))?;
         }
         if self.save_at.is_some_and(|due| due <= Instant::now()) {
             let _ = self.save_pending();
         }
         Ok(())
-    }
-
-    pub fn finish_pending_work(&mut self, cancels: u64) -> Result<Vec<String>> {
-        while self.instance.host().handles.keep_alive() && self.inbox.cancels() <= cancels {
-            let until = self.next_chore().unwrap_or_else(|| Instant::now() + SAVE_DELAY);
-            let event = self.receive(until, cancels);
-            self.between_cells(event)?;
-        }
-        self.report_losses()?;
-        if self.instance.call_trusted(|exports, store| exports.cellar_repl_run_code().call_flush_warnings(store))? {
-            self.save_at = Some(Instant::now());
-        }
-        self.instance.commit()?;
-        Ok(self.instance.host_mut().output.take())
     }
 
     /// Whether unloading would lose nothing.
@@ -340,105 +343,9 @@ impl Live {
             && host.output.is_empty()
     }
 
-    pub fn bindings(&mut self) -> Result<Vec<Binding>> {
-        let bindings = self.instance.call_trusted(|exports, store| exports.cellar_repl_bindings().call_list(store))?;
-        self.instance.commit().map(|()| bindings)
-    }
-
-    /// Applies edits to a cell's source. It leaves the session as it is.
-    pub fn edit_source(&mut self, source: &str, edits: &CellEdits) -> Result<String> {
-        self.instance.host_mut().watchdog.watch_cell(Limits::default().with_timeout(EDIT_TIME), u64::MAX);
-        match self.instance.call(|exports, store| exports.cellar_repl_edit().call_edit_cell(store, source, edits)) {
-            Ok(edited) => self.instance.commit().and(edited.map_err(Error::Edit)),
-            Err(_) => {
-                self.roll_back().and(Err(Error::Edit(format!("matching took more than {} ms", EDIT_TIME.as_millis()))))
-            }
-        }
-    }
-
-    /// Calls the `edit` interface on a text of `size` bytes.
-    pub fn work_on_text<T>(
-        &mut self,
-        size: usize,
-        work: impl FnOnce(&TextWork, &mut Store<Host>) -> wasmtime::Result<T>,
-    ) -> Result<T> {
-        self.instance.host_mut().watchdog.watch_cell(Limits::default().with_timeout(CHECK_TIME), u64::MAX);
-        let result = self.instance.call(|exports, store| work(exports.cellar_repl_edit(), store));
-        // Going back gives up the memory that a large text needed.
-        if result.is_ok() && size < 256 << 10 {
-            self.instance.commit()?
-        } else {
-            self.roll_back()?
-        }
-        result.map_err(|reason| {
-            Error::Refused(match reason {
-                StopReason::StackOverflow => "it is nested too deeply to be checked".to_owned(),
-                reason => format!("it could not be checked: {reason:?}"),
-            })
-        })
-    }
-
-    pub fn export(&mut self) -> Result<Snapshot> {
-        let snapshot = self.instance.call_trusted(|exports, store| exports.cellar_repl_snapshot().call_save(store));
-        // Its scratch memory is as large as the snapshot, and not worth storing.
-        self.roll_back().and(snapshot)
-    }
-
-    /// Carries on in a new history: on disk under `name`, or else in memory.
-    pub fn move_to(&mut self, name: Option<&str>) -> Result<()> {
-        self.save_pending()?;
-        let shared = &self.cellar.0;
-        let failed = |error: io::Error| Error::storage(name.unwrap_or_default(), error);
-        (self.log, self.claim) = match name {
-            None => (store::memory_log().map_err(failed)?, None),
-            Some(name) => {
-                super::worker::check_name(name)?;
-                if !Arc::ptr_eq(&self.instance.engine, &shared.engine(&shared.newest.id)?) {
-                    return Err(Error::Refused("a session from an older build cannot be stored again".to_owned()));
-                }
-                if shared.store.exists(name) {
-                    shared.store.delete(name)?;
-                }
-                shared.store.create(name, &shared.newest).map_err(failed)?;
-                let claim = shared.store.claim(name)?;
-                (claim.open_log().map_err(failed)?.0, Some(claim))
-            }
-        };
-        self.instance.mark_all_unsaved();
-        // A failure is reported with the next cell's record.
-        let _ = self.save(store::Step::Aside, None);
-        Ok(())
-    }
-
     /// Shows a warning with the next cell's output.
     pub fn warn(&mut self, warning: String) {
         self.instance.host_mut().output.note(warning);
-    }
-
-    pub fn undo(&mut self) -> Result<()> {
-        self.save_pending()?;
-        match self.log.undo() {
-            Ok(true) => self.reload(),
-            Ok(false) => Err(Error::Refused("there is no earlier state to go back to".to_owned())),
-            Err(error) => Err(self.storage_error(error)),
-        }
-    }
-
-    pub fn fork(&mut self, name: &str, label: Option<&str>) -> Result<()> {
-        super::worker::check_name(name)?;
-        if label.is_none() {
-            self.save_pending()?;
-        }
-        let claim =
-            self.claim.as_ref().ok_or_else(|| Error::Refused("only a stored session can be forked".to_owned()))?;
-        let state = match label {
-            Some(label) => self
-                .log
-                .find_label(label)
-                .ok_or_else(|| Error::Refused(format!("no kept state has the label {label:?}")))?,
-            None => self.log.head_id(),
-        };
-        self.cellar.0.store.fork(claim, &mut self.log, state, name)
     }
 }
 

@@ -2,18 +2,24 @@
 //!
 //! Guest code needs a large stack and may run for long, so each loaded session has a thread.
 
+mod ending;
+mod globals;
+mod history;
 mod inbox;
 mod instance;
 mod live;
+mod views;
 mod worker;
 
+use std::num::NonZeroUsize;
 use std::sync::{Arc, mpsc};
 
+pub use self::history::{CheckpointAction, History, PastCell};
 pub(crate) use self::inbox::Inbox;
 use self::inbox::{Job, Runner};
 pub(crate) use self::live::Live;
 use self::worker::Worker;
-use crate::{Binding, Cell, CellEdits, CellResult, Cellar, Error, Options, Result, Snapshot};
+use crate::{Binding, Cell, CellEdits, CellResult, Cellar, Error, Options, Page, Result, Snapshot, Token};
 
 /// A handle to one REPL. Requests run in the order in which they are made.
 ///
@@ -85,6 +91,15 @@ impl Session {
         Pending { session: self, work: Box::new(work), can_interleave: false }
     }
 
+    /// A request that changes nothing, and so need not wait for a cell that is awaiting something.
+    fn look<T>(&self, work: impl FnOnce(&mut Live) -> Result<T> + Send + 'static) -> Pending<'_, T> {
+        let work = |runner: Runner| match runner {
+            Runner::Worker(worker) => worker.with_live(false, work),
+            Runner::WaitingCell(live) => work(live),
+        };
+        Pending { session: self, work: Box::new(work), can_interleave: true }
+    }
+
     /// Runs a cell. Once its result is given, killing the process cannot lose its work.
     pub fn run(&self, cell: Cell) -> Pending<'_, CellResult> {
         let cancels = self.inbox.cancels();
@@ -101,6 +116,22 @@ impl Session {
     /// Applies `edits` to any source, and runs nothing.
     pub fn edit_source(&self, source: String, edits: CellEdits) -> Pending<'_, String> {
         self.request(move |worker| worker.with_live(true, |live| live.edit_source(&source, &edits)))
+    }
+
+    /// Whether a person who has typed this much of a cell has more to type. It runs nothing.
+    pub fn is_unfinished(&self, source: String) -> Pending<'_, bool> {
+        self.with_component(move |live| {
+            live.work_on_text(source.len(), |exports, store| {
+                exports.cellar_repl_edit().call_is_unfinished(store, &source)
+            })
+        })
+    }
+
+    /// What to colour in a cell's source.
+    pub fn tokens(&self, source: String) -> Pending<'_, Vec<Token>> {
+        self.with_component(move |live| {
+            live.work_on_text(source.len(), |exports, store| exports.cellar_repl_edit().call_tokens(store, &source))
+        })
     }
 
     pub(crate) fn with_component<T>(
@@ -132,30 +163,61 @@ impl Session {
     }
 
     /// Lets timers run until none that would keep Node running is left, and gives what they printed.
+    /// In a session that is not stored, a callback that passes a limit takes all earlier ones back with it.
     pub fn finish_pending_work(&self) -> Pending<'_, Vec<String>> {
         let cancels = self.inbox.cancels();
         self.request(move |worker| worker.with_live(false, |live| live.finish_pending_work(cancels)))
     }
 
+    /// Runs the listeners of `process.on('exit')`. Gives the exit status that Node would, and what they printed.
+    pub fn exit(&self, failed: bool) -> Pending<'_, (i32, Vec<String>)> {
+        self.request(move |worker| worker.with_live(false, |live| live.exit(failed)))
+    }
+
     /// The session's variables, the newest first.
     pub fn bindings(&self) -> Pending<'_, Vec<Binding>> {
-        self.request(|worker| worker.with_live(false, |live| live.bindings()))
+        self.look(|live| live.view(|exports, store| exports.cellar_repl_bindings().call_list(store)))
+    }
+
+    /// Some entries of a variable, or of the value that `path` leads to by positions among entries.
+    /// `None` if there is no such value. It runs no user code.
+    pub fn explore(&self, name: String, path: Vec<u64>, offset: u64, limit: u32) -> Pending<'_, Option<Page>> {
+        self.look(move |live| {
+            live.view(|exports, store| exports.cellar_repl_bindings().call_explore(store, &name, &path, offset, limit))
+        })
+    }
+
+    /// The names that start with `prefix` and may follow the dotted `path` in a cell.
+    pub fn members(&self, path: Vec<String>, prefix: String) -> Pending<'_, Vec<String>> {
+        self.with_component(move |live| {
+            live.view(|exports, store| exports.cellar_repl_bindings().call_members(store, &path, &prefix))
+        })
+    }
+
+    pub fn history(&self) -> Pending<'_, History> {
+        self.look(|live| Ok(live.history()))
     }
 
     /// Goes back to before the last cell. What the cell did outside the heap stays done.
     pub fn undo(&self) -> Pending<'_, ()> {
-        self.request(Worker::undo)
+        self.undo_cells(NonZeroUsize::MIN)
+    }
+
+    /// Takes back several cells, or none if history does not reach that far.
+    pub fn undo_cells(&self, count: NonZeroUsize) -> Pending<'_, ()> {
+        self.request(move |worker| worker.with_live(false, |live| live.undo(count)))
+    }
+
+    /// What `repl.state` does in a cell.
+    pub fn checkpoint(&self, action: CheckpointAction, name: String) -> Pending<'_, ()> {
+        self.request(move |worker| worker.with_live(false, |live| live.checkpoint(action, name)))
     }
 
     /// Makes the stored session `name` from the present state, or from the state after the cell
     /// that had `label`. With a label it does not wait for a cell that is awaiting something.
     pub fn fork(&self, name: String, label: Option<String>) -> Pending<'_, ()> {
         let can_interleave = label.is_some();
-        let work = move |runner: Runner| match runner {
-            Runner::Worker(worker) => worker.with_live(false, |live| live.fork(&name, label.as_deref())),
-            Runner::WaitingCell(live) => live.fork(&name, label.as_deref()),
-        };
-        Pending { session: self, work: Box::new(work), can_interleave }
+        Pending { can_interleave, ..self.look(move |live| live.fork(&name, label.as_deref())) }
     }
 
     /// The session's variables, in a form that any build of Cellar can load.

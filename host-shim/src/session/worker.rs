@@ -132,10 +132,6 @@ impl Worker {
         self.name = name;
     }
 
-    pub fn undo(&mut self) -> Result<()> {
-        self.with_live(false, Live::undo)
-    }
-
     pub fn unload(&mut self) {
         self.live = None;
     }

@@ -5,16 +5,20 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
+use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::sync::Arc;
 use std::thread::JoinHandle;
+use std::time::SystemTime;
 
 use cellar_heap::Contents;
 
 use super::compact::{Compacted, Plan};
 use super::disk::{Appender, Disk};
-use super::record::{self, EMPTY, Record, State, StateId};
+use super::record::{self, CellNote, EMPTY, Record, State, StateId};
 use super::segment::{self, Entry, Segment};
+
+const MAX_NOTED_BYTES: usize = 1024;
 
 /// How much history is kept, and how often the rest is merged away.
 #[derive(Debug, Clone, Copy)]
@@ -34,9 +38,9 @@ impl Retention {
 
 /// What a new record stands for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Step {
+pub enum Step<'a> {
     /// A cell, which one undo takes back.
-    Cell,
+    Cell { source: &'a str, ok: bool },
     /// Changes that are not a step of their own, such as a timer's.
     Aside,
 }
@@ -124,7 +128,13 @@ impl Log {
         let mut state = self.child_of(self.head_id());
         state.label = label.map(str::to_owned);
         state.memory_len = memory.len() as u64;
-        if step == Step::Cell {
+        if let Step::Cell { source, ok } = step {
+            state.cell = Some(CellNote {
+                number: state.cell.map_or(0, |last| last.number) + 1,
+                source: source[..source.floor_char_boundary(MAX_NOTED_BYTES)].to_owned(),
+                ok,
+                time: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64,
+            });
             state.undo = Some(state.parent);
             state.cells += 1;
         }
@@ -137,12 +147,33 @@ impl Log {
         Ok(())
     }
 
-    /// Goes back to before the last cell. False if history does not reach that far.
-    pub fn undo(&mut self) -> io::Result<bool> {
+    /// The state after each cell that can be undone, the newest first.
+    fn steps(&self) -> impl Iterator<Item = &State> {
+        let earlier = |state: &&State| Some(&self.index.get(&state.undo?)?.state);
+        std::iter::successors(self.head(), earlier).take_while(|state| state.undo.is_some_and(|id| self.has(id)))
+    }
+
+    /// The cells that can be undone, the newest first, each with the checkpoints that name its result.
+    pub fn timeline(&mut self) -> Vec<(CellNote, Vec<String>)> {
         self.finish_compaction();
-        let Some(target) = self.head().and_then(|state| state.undo).filter(|&id| self.has(id)) else {
-            return Ok(false);
+        let describe = |state: &State| {
+            let names = self
+                .checkpoints
+                .iter()
+                .filter(|(_, id)| self.index.get(id).is_some_and(|at| at.state.cell == state.cell));
+            Some((state.cell.clone()?, names.map(|(name, _)| name.clone()).collect()))
         };
+        self.steps().take(self.retention.undo_steps).filter_map(describe).collect()
+    }
+
+    pub fn stored_bytes(&self) -> u64 {
+        self.segments.iter().map(|segment| segment.len).sum()
+    }
+
+    /// Goes back to before the last `cells` cells. False if history does not reach that far.
+    pub fn undo(&mut self, cells: NonZeroUsize) -> io::Result<bool> {
+        self.finish_compaction();
+        let Some(target) = self.steps().nth(cells.get() - 1).and_then(|state| state.undo) else { return Ok(false) };
         self.write(self.child_of(target), &[]).map(|()| true)
     }
 
@@ -152,8 +183,8 @@ impl Log {
         if !self.has(target) {
             return Err(io::ErrorKind::NotFound.into());
         }
-        let undo = self.head().and_then(|state| state.undo);
-        self.write(State { undo, label: label.map(str::to_owned), ..self.child_of(target) }, &[])
+        let (undo, cell) = self.head().map(|state| (state.undo, state.cell.clone())).unwrap_or_default();
+        self.write(State { undo, cell, label: label.map(str::to_owned), ..self.child_of(target) }, &[])
     }
 
     /// The newest state with this label.
@@ -222,6 +253,7 @@ impl Log {
             parent,
             undo: from.and_then(|state| state.undo),
             cells: from.map_or(0, |state| state.cells),
+            cell: from.and_then(|state| state.cell.clone()),
             label: None,
             forked: false,
             memory_len: from.map_or(0, |state| state.memory_len),

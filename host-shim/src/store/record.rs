@@ -27,12 +27,26 @@ pub struct State {
     pub undo: Option<StateId>,
     /// How many cells made this state.
     pub cells: u64,
+    /// The last of them.
+    pub cell: Option<CellNote>,
     pub label: Option<String>,
     /// The first state of a fork.
     pub forked: bool,
     pub memory_len: u64,
     /// All of the session's checkpoints, if they changed.
     pub checkpoints: Option<BTreeMap<String, StateId>>,
+}
+
+/// What a timeline shows of a cell.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CellNote {
+    /// One more than that of the cell before it, even if that cell restored a checkpoint.
+    pub number: u64,
+    /// Only the start of a long one.
+    pub source: String,
+    pub ok: bool,
+    /// When it ended, in Unix milliseconds.
+    pub time: u64,
 }
 
 /// Ranges of memory in ascending order, each as its distance from the one before, and its length.

@@ -135,7 +135,9 @@ fn run_cells(disk: Faulty, cells: usize, retry: bool) -> (Vec<Vec<u8>>, usize) {
         memory.resize(memory.len().max(start + len), 0);
         random.fill(&mut memory[start..start + len]);
         states.push(memory.clone());
-        let mut append = || log.append(Step::Cell, None, &memory, std::slice::from_ref(&(start..start + len)));
+        let mut append = || {
+            log.append(Step::Cell { source: "", ok: true }, None, &memory, std::slice::from_ref(&(start..start + len)))
+        };
         if append().is_err() && !(retry && append().is_ok()) {
             return (states, cell - 1);
         }
@@ -252,7 +254,7 @@ fn undo_and_checkpoints_survive_compaction() {
                 log = open();
             }
             1 | 2 if !earlier.is_empty() => {
-                assert!(log.undo().expect("an undo"));
+                assert!(log.undo(std::num::NonZeroUsize::MIN).expect("an undo"));
                 memory = earlier.pop().expect("a state");
             }
             action => {
@@ -266,7 +268,7 @@ fn undo_and_checkpoints_survive_compaction() {
                     log.set_checkpoint(name.clone(), true);
                     checkpoints.insert(name.clone(), memory.clone());
                 }
-                log.append(Step::Cell, None, &memory, &[range]).expect("a record");
+                log.append(Step::Cell { source: "", ok: true }, None, &memory, &[range]).expect("a record");
                 if let (4, Some(saved)) = (action, checkpoints.get(&name)) {
                     log.restore(log.checkpoints()[&name], None).expect("a restore");
                     memory = saved.clone();

@@ -20,6 +20,7 @@ pub const SOURCES: &[&str] = &[
     "guest/builtins",
     "guest/component",
     "guest/edit",
+    "guest/globals",
     "guest/node/build.mjs",
     "guest/node/package-lock.json",
     "guest/node/src",

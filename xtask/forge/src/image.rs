@@ -10,17 +10,19 @@ use wasmtime::{Engine, Store};
 use xshell::Shell;
 
 use crate::module;
+use crate::world::World;
 
 /// Writes the engine's files to `out`:
 ///
 /// - `component.wasm` has no data, and runs only on `base.img`. The store keeps these two.
 /// - `code.cwasm` is that component compiled for `target`.
-/// - `cellar.wasm` is both in one, for other hosts.
+/// - `cellar-session.wasm` is both in one, for other hosts.
+/// - `cellar.wasm` is the same as a WASI command.
 /// - `id` is their hash.
 pub fn make(module: &Path, library: &Path, target: &str, out: &Path) -> Result<()> {
     let shell = Shell::new()?;
     let split = module::split(&shell.read_binary_file(module)?)?;
-    let component = encode_component(&split.code)?;
+    let component = World::Session.component(&split.code)?;
     let code = compile(&shell, &component, target)?;
     let runnable = if target == HOST { code.clone() } else { compile(&shell, &component, HOST)? };
     let library = serde_json::from_slice(&shell.read_binary_file(library)?)?;
@@ -34,16 +36,13 @@ pub fn make(module: &Path, library: &Path, target: &str, out: &Path) -> Result<(
     shell.write_file(out.join("code.cwasm"), code)?;
     shell.write_file(out.join("base.img"), &image)?;
     let base = BaseImage::decode(Contents::in_memory(image))?;
-    let whole = encode_component(&module::join(&split.code, base.layout, base.memory())?)?;
-    Ok(shell.write_file(out.join("cellar.wasm"), whole)?)
+    let whole = module::join(&split.code, base.layout, base.memory())?;
+    shell.write_file(out.join("cellar-session.wasm"), World::Session.component(&whole)?)?;
+    Ok(shell.write_file(out.join("cellar.wasm"), World::Command.component(&whole)?)?)
 }
 
 /// The target triple of the machine that builds.
 pub const HOST: &str = env!("CELLAR_FORGE_HOST");
-
-fn encode_component(module: &[u8]) -> Result<Vec<u8>> {
-    wit_component::ComponentEncoder::default().module(module)?.encode()
-}
 
 /// Compiling takes most of the time, and a change to the Node library alone does not need it.
 fn compile(shell: &Shell, component: &[u8], target: &str) -> Result<Vec<u8>> {

@@ -9,6 +9,8 @@ pub mod image;
 #[cfg(feature = "image")]
 mod module;
 pub mod tools;
+#[cfg(feature = "image")]
+mod world;
 
 use std::path::{Path, PathBuf};
 

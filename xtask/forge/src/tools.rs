@@ -106,3 +106,15 @@ pub fn npm_install(node: &Toolchain, folder: &Path) -> Result<()> {
             .current_dir(folder))
     })
 }
+
+/// The panel's tests need a browser, which only the system's package manager has.
+pub fn install_chromium() -> Result<()> {
+    let names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+    if std::env::var_os("CELLAR_CHROMIUM").is_some() || names.iter().any(|name| which::which(name).is_ok()) {
+        return Ok(());
+    }
+    let apt =
+        |args: &[&str]| run(Command::new("apt-get").arg("-qq").args(args).env("DEBIAN_FRONTEND", "noninteractive"));
+    let installed = apt(&["update"]).and_then(|()| apt(&["install", "-y", "--no-install-recommends", "chromium"]));
+    installed.context("Chromium is needed: install it, or set CELLAR_CHROMIUM")
+}

@@ -22,6 +22,9 @@ pub fn exception(thrown: &JsValue, running: &Running, state: &State, context: &m
         message.insert_str(0, "Uncaught ");
     }
     let mut diagnostic = Diagnostic::new(Code::Exception, message, offset);
+    if diagnostic.message.contains("WebAssembly") {
+        diagnostic = diagnostic.with_help("only a real Node has WebAssembly: put bridge: before the package's name");
+    }
     if state.api().is_tool_error(thrown) {
         diagnostic.phase = "tool-dispatch";
         let name = error.as_ref().and_then(|error| js::own_data(error, &js::key("toolName"))?.as_string());
@@ -119,7 +122,7 @@ pub fn interruption(interruption: &Interruption) -> Diagnostic {
 pub fn describe_callback(interruption: &Interruption) -> String {
     let effects = effects(interruption).map_or_else(String::new, |effects| format!("\neffects: {effects}"));
     let what = reason(&interruption.reason).1;
-    format!("warning[PTC-X002]: a callback between cells {what}, and was cancelled\nstate: rolled-back{effects}")
+    format!("warning[PTC-X002]: a callback between cells {what}, and will not run again\nstate: rolled-back{effects}")
 }
 
 pub fn repetition_warning(diagnostic: &Diagnostic) -> String {

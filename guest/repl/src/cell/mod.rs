@@ -10,7 +10,9 @@ use std::rc::Rc;
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::object::Internals;
 use boa_engine::{Context, JsObject, JsValue};
-use cellar_abi::run_code::{Cell, CellState, Failure, Interruption, Step, Value, ValueLimits};
+use cellar_abi::run_code::{
+    BindingUpdates, Cell, CellState, Failure, Interruption, Presentation, Step, Value, ValueLimits,
+};
 
 pub use self::failure::describe_callback;
 use self::running::Running;
@@ -18,7 +20,7 @@ pub use self::running::Then;
 use crate::diagnostic::{Code, Diagnostic, describe_thrown};
 use crate::json::{self, Refusal};
 use crate::state::State;
-use crate::{api, inspect, js};
+use crate::{api, inspect, js, modules};
 
 #[derive(Default)]
 pub struct Cells {
@@ -37,6 +39,11 @@ impl Cells {
     /// Whether this is the promise of the running cell itself.
     pub fn is_own(&self, promise: &JsObject) -> bool {
         self.running.borrow().as_ref().is_some_and(|running| running.promise() == Some(promise))
+    }
+
+    /// Failures so far were not the user's, or are mended.
+    pub fn forget_failures(&self) {
+        self.streak.take();
     }
 
     pub fn note_output(&self) {
@@ -61,16 +68,29 @@ impl Cells {
 }
 
 pub fn start(cell: Cell, state: &Rc<State>, context: &mut Context) -> Step {
+    state.cells.count.set(state.cells.count.get() + 1);
     start_then(cell, None, state, context)
 }
 
-/// Like [`start`], with something to do once the cell has succeeded.
+/// A cell that Cellar writes itself.
+pub fn internal(source: String) -> Cell {
+    Cell {
+        source,
+        file: None,
+        call_number: None,
+        binding_updates: BindingUpdates::Stateful,
+        value_limits: json::Budget::UNLIMITED,
+        presentation: Presentation::Whole,
+    }
+}
+
+/// Like [`start`], with something to do once the cell has succeeded. It is not counted as a cell of its own.
 pub fn start_then(cell: Cell, then: Option<Then>, state: &Rc<State>, context: &mut Context) -> Step {
     let cells = &state.cells;
-    cells.count.set(cells.count.get() + 1);
     cells.has_printed.set(false);
     state.surroundings.refresh();
     state.modules.begin_cell(cell.file.clone());
+    cell.file.iter().for_each(|file| modules::make_main(file, state, context));
     api::refresh_tools(state, context);
     let running = match preflight::prepare(cell, cells.count.get(), state, context) {
         Ok(prepared) => Rc::new(Running::new(prepared, then, state, context)),
@@ -96,13 +116,13 @@ pub fn advance(state: &Rc<State>, context: &mut Context) -> Step {
     running.finish(state, context);
     let outcome = match settled.and_then(|value| running.then(context).map(|()| value)) {
         Ok(value) if running.is_no_result(&value, state.cells.has_printed.get(), context) => Ok(Value::None),
-        Ok(value) => present(&value, &running.limits, context),
+        Ok(value) => present(&value, &running.limits, running.presentation, context),
         Err(thrown) => Err(failure::exception(&thrown, &running, state, context)),
     };
     // Showing a value can run its custom inspect function, which can queue more.
     state.jobs.drain(context);
     if outcome.is_ok() {
-        state.cells.streak.take();
+        state.cells.forget_failures();
     }
     Step::Done(outcome.map_err(|diagnostic| state.cells.fail(diagnostic, running.source())))
 }
@@ -119,21 +139,29 @@ pub fn stop(interruption: &Interruption, state: &Rc<State>, context: &mut Contex
     state.cells.fail(diagnostic, running.source())
 }
 
-fn present(value: &JsValue, limits: &ValueLimits, context: &mut Context) -> Result<Value, Diagnostic> {
-    let over_limit = |what: &str| {
-        Diagnostic::new(Code::Output, format!("the result has too many {what}"), None)
-            .with_help("the cell ran, and its variables are usable: return a part of the value, or a summary")
-    };
-    match json::write(value, json::Purpose::Result(limits), context) {
-        Ok(json) => Ok(Value::Json(json)),
-        Err(Refusal::OverLimit(what)) => Err(over_limit(&what)),
-        Err(Refusal::NotJson { .. }) => match inspect::whole(value, limits, context) {
-            Ok(Ok(text)) => Ok(Value::Text(text)),
-            Ok(Err(what)) => Err(over_limit(&what)),
-            Err(error) => {
-                let reason = describe_thrown(&js::thrown(error, context), context);
-                Err(Diagnostic::new(Code::Output, format!("showing the result failed: {reason}"), None))
-            }
+fn present(
+    value: &JsValue,
+    limits: &ValueLimits,
+    form: Presentation,
+    context: &mut Context,
+) -> Result<Value, Diagnostic> {
+    let shown = match form {
+        Presentation::Terminal(colors) => {
+            inspect::inspect(value, inspect::Options { colors, ..inspect::Options::default() }, context).map(Ok)
+        }
+        Presentation::Whole => match json::write(value, json::Purpose::Result(limits), context) {
+            Ok(json) => return Ok(Value::Json(json)),
+            Err(Refusal::OverLimit(what)) => Ok(Err(what)),
+            Err(Refusal::NotJson { .. }) => inspect::whole(value, limits, context),
         },
+    };
+    match shown {
+        Ok(Ok(text)) => Ok(Value::Text(text)),
+        Ok(Err(what)) => Err(Diagnostic::new(Code::Output, format!("the result has too many {what}"), None)
+            .with_help("the cell ran, and its variables are usable: return a part of the value, or a summary")),
+        Err(error) => {
+            let reason = describe_thrown(&js::thrown(error, context), context);
+            Err(Diagnostic::new(Code::Output, format!("showing the result failed: {reason}"), None))
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use boa_engine::{Context, JsObject, JsResult, Script, Source};
-use cellar_abi::run_code::{BindingUpdates, Cell, ValueLimits};
+use cellar_abi::run_code::{BindingUpdates, Cell, Presentation, ValueLimits};
 use cellar_syntax::cell::{self, Declaration, Import, Uses};
 use cellar_syntax::{Lines, Repair, SyntaxError, suggest_repair};
 
@@ -25,6 +25,7 @@ pub struct Prepared {
     pub uses: Uses,
     pub protected: bool,
     pub limits: ValueLimits,
+    pub presentation: Presentation,
 }
 
 pub struct Refusal {
@@ -33,11 +34,15 @@ pub struct Refusal {
 }
 
 pub fn prepare(cell: Cell, number: u64, state: &State, context: &mut Context) -> Result<Prepared, Box<Refusal>> {
-    let Cell { source, file, call_number, binding_updates, value_limits } = cell;
+    let Cell { source, file, call_number, binding_updates, value_limits, presentation } = cell;
     let protected = binding_updates == BindingUpdates::Protected;
     let options = cell::Options { stateful: !protected, is_declared: &|name| state.scope.is_declared(name) };
     let checked = cell::compile(&source, options)
-        .map_err(|error| syntax_error(&error, &source, call_number))
+        .map_err(|error| match presentation {
+            Presentation::Whole => syntax_error(&error, &source, call_number),
+            // The help is about tools that only a model has.
+            Presentation::Terminal(_) => Diagnostic::new(Code::Syntax, error.message, Some(error.offset)),
+        })
         .and_then(|compiled| check(&compiled, &source, protected, state).map_or(Ok(compiled), Err));
     let cell::Cell { generated, declarations, imports, uses } = match checked {
         Ok(compiled) => compiled,
@@ -50,9 +55,16 @@ pub fn prepare(cell: Cell, number: u64, state: &State, context: &mut Context) ->
         ..Origin::default()
     });
     match load(&generated.code, file.as_deref(), &origin, context) {
-        Ok(Some(function)) => {
-            Ok(Prepared { function, origin, declarations, imports, uses, protected, limits: value_limits })
-        }
+        Ok(Some(function)) => Ok(Prepared {
+            function,
+            origin,
+            declarations,
+            imports,
+            uses,
+            protected,
+            limits: value_limits,
+            presentation,
+        }),
         failed => {
             let message =
                 failed.err().and_then(|error| Some(error.as_native()?.message().to_owned())).unwrap_or_default();

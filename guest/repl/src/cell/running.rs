@@ -7,7 +7,7 @@ use boa_engine::error::StackFrame;
 use boa_engine::host_scope::HostValue;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
-use cellar_abi::run_code::ValueLimits;
+use cellar_abi::run_code::{Presentation, ValueLimits};
 use cellar_syntax::cell::{Declaration, Import, Kind};
 
 use super::preflight::Prepared;
@@ -21,6 +21,7 @@ pub type Then = Box<dyn FnOnce(&mut Context) -> JsResult<()>>;
 
 pub struct Running {
     pub limits: ValueLimits,
+    pub presentation: Presentation,
     pub declarations: Vec<Declaration>,
     function: JsObject,
     origin: Rc<Origin>,
@@ -69,7 +70,7 @@ fn index(value: &JsValue) -> usize {
 
 impl Running {
     pub fn new(prepared: Prepared, then: Option<Then>, state: &State, context: &mut Context) -> Self {
-        let Prepared { function, origin, declarations, imports, uses, protected, limits } = prepared;
+        let Prepared { function, origin, declarations, imports, uses, protected, limits, presentation } = prepared;
         let declared: rustc_hash::FxHashSet<_> = declarations.iter().map(|declaration| &declaration.name).collect();
         uses.reads.iter().filter(|name| !declared.contains(name)).for_each(|name| state.scope.count_reuse(name));
         let before = |(name, end): (String, u32)| {
@@ -78,6 +79,7 @@ impl Running {
         };
         Self {
             limits,
+            presentation,
             reached: vec![Cell::new(false); declarations.len()],
             assignments: uses.assignments.into_iter().filter_map(before).collect(),
             declarations,
@@ -99,7 +101,7 @@ impl Running {
             let binding = self.binding(declaration, state);
             // As in a script, `var` does not blank a global of the same name before it is reached.
             let is_global = context.global_object().borrow().properties().contains_key(&binding.name.clone().into());
-            if !is_global && state.scope.content(&binding.name, context).is_none() {
+            if !is_global && !state.scope.is_visible(&binding.name, context) {
                 state.scope.declare(Binding { provisional: true, ..binding }, None, false, context);
             }
         }

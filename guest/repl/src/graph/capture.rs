@@ -46,11 +46,20 @@ pub struct Capturer {
     nodes: Vec<Node>,
     /// What is being read, for the path to a failure.
     key: Option<PropertyKey>,
+    /// For a clone: the copies that objects have made of themselves. Their nodes are named by index.
+    pub(super) copies: Vec<JsObject>,
 }
 
 impl Capturer {
     pub fn for_clone() -> Self {
-        Self { named: None, ids: FxHashMap::default(), reached: Vec::new(), nodes: Vec::new(), key: None }
+        Self {
+            named: None,
+            ids: FxHashMap::default(),
+            reached: Vec::new(),
+            nodes: Vec::new(),
+            key: None,
+            copies: Vec::new(),
+        }
     }
 
     pub fn for_snapshot(named: FxHashMap<JsObject, String>) -> Self {
@@ -137,6 +146,10 @@ impl Capturer {
             global_name(object, context).filter(|_| is_snapshot || object.is_constructor() && self.is_class_of_error())
         {
             return Ok(bare(Kind::Global(name)));
+        }
+        if !is_snapshot && let Some(copy) = copy_of_itself(object, context)? {
+            self.copies.push(copy);
+            return Ok(bare(Kind::Named((self.copies.len() - 1).to_string())));
         }
         let internals = object.internals();
         let (kind, usual) = match &internals {
@@ -323,4 +336,18 @@ pub fn global_name(object: &JsObject, context: &Context) -> Option<String> {
     let global = context.global_object().borrow().properties().get(&name.clone().into())?;
     // What a cell puts on `globalThis` is enumerable, and the classes that it starts with are not.
     (!global.expect_enumerable() && global.value()?.as_object()? == *object).then(|| js::text(&name))
+}
+
+/// The library's classes keep their state in private fields, and so have a method that copies or refuses.
+fn copy_of_itself(object: &JsObject, context: &mut Context) -> Result<Option<JsObject>, Failure> {
+    struct Key(PropertyKey);
+    if !context.has_data::<Key>() {
+        let key = js::registered_symbol("cellar.clone".into(), context)?.to_property_key(context)?;
+        context.insert_data(Key(key));
+    }
+    let method =
+        context.get_data().and_then(|Key(key)| js::lineage(object).find_map(|holder| js::own_data(&holder, key)));
+    let copy =
+        method.and_then(|method| method.as_callable()).map(|method| method.call(&object.clone().into(), &[], context));
+    Ok(copy.transpose()?.and_then(JsValue::into_object))
 }

@@ -131,8 +131,9 @@ pub fn structured_clone(_: &JsValue, args: &[JsValue], context: &mut Context) ->
             return Err(JsError::from_opaque(class.construct(&args, None, context)?.into()));
         }
     };
+    let copies = std::mem::take(&mut capturer.copies);
     let mut builder = Builder::new(capturer.into_nodes(), context)?;
-    builder.finish(|_, _| None, context)?;
+    builder.finish(|index, _| copies.get(index.parse::<usize>().ok()?).cloned(), context)?;
     if let Some(options) = args.get_or_undefined(1).as_object()
         && let Some(transfer) = options.get(js::key("transfer"), context)?.as_object()
     {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use boa_engine::host_scope::HostValue;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
-use cellar_abi::run_code::{BindingUpdates, Cell, Step};
+use cellar_abi::run_code::Step;
 use cellar_abi::snapshot::{Omission, Saved};
 use cellar_syntax::Position;
 use cellar_syntax::cell::Kind as Declared;
@@ -15,7 +15,6 @@ use serde::{Deserialize, Serialize};
 use super::build::Builder;
 use super::capture::{Capturer, Failure, global_name};
 use super::{Node, Property, Value};
-use crate::json::Budget;
 use crate::scope::{self, Binding, Made};
 use crate::state::State;
 use crate::{cell, js};
@@ -185,14 +184,7 @@ pub fn load(bytes: &[u8], state: &Rc<State>, context: &mut Context) -> Result<St
         }
         Ok(())
     };
-    let cell = Cell {
-        source,
-        file: None,
-        call_number: None,
-        binding_updates: BindingUpdates::Stateful,
-        value_limits: Budget::UNLIMITED,
-    };
-    Ok(cell::start_then(cell, Some(Box::new(join)), state, context))
+    Ok(cell::start_then(cell::internal(source), Some(Box::new(join)), state, context))
 }
 
 fn declare(variable: &Variable, value: JsValue, state: &State, context: &mut Context) {

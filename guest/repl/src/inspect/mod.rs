@@ -195,7 +195,7 @@ impl<'a> Inspector<'a> {
 
 struct CustomKey(PropertyKey);
 
-fn custom_key(context: &mut Context) -> JsResult<PropertyKey> {
+pub fn custom_key(context: &mut Context) -> JsResult<PropertyKey> {
     if let Some(CustomKey(key)) = context.get_data() {
         return Ok(key.clone());
     }

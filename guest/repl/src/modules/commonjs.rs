@@ -60,10 +60,63 @@ pub fn make_require(file: Option<&str>, context: &mut Context) -> JsObject {
         js::function(name, 1, NativeFunction::from_copy_closure_with_captures(body, file.map(JsString::from)), context)
     };
     let (require, resolve) = (bind("require", require), bind("resolve", resolve));
+    js::define(&resolve, js::key("paths"), bind("paths", lookup_paths), true);
     js::define(&require, js::key("resolve"), resolve, true);
-    js::define(&require, js::key("main"), JsValue::undefined(), true);
+    js::define(&require, js::key("main"), State::of(context).modules.main.borrow().clone(), true);
     js::define(&require, js::key("cache"), State::of(context).modules.require_cache().clone(), true);
     require
+}
+
+/// Gives a cell that is a CommonJS file the names that Node gives its main module.
+pub fn make_main(path: &str, state: &State, context: &mut Context) {
+    if !matches!(state.modules.format(path, context), Ok(Some(Format::CommonJs | Format::Either))) {
+        return;
+    }
+    let exports = JsValue::from(js::object([], context));
+    let Ok(module) = make_module(".", path, exports.clone(), context) else { return };
+    state.modules.main.replace(module.clone().into());
+    let require = make_require(None, context);
+    js::define(&module, js::key("parent"), JsValue::null(), false);
+    js::define(&module, js::key("require"), require.clone(), false);
+    let names = [
+        ("module", module.into()),
+        ("exports", exports),
+        ("require", require.into()),
+        ("__filename", js::string(path)),
+        ("__dirname", js::string(paths::parent(path).unwrap_or(path))),
+    ];
+    for (name, value) in names.into_iter().filter(|(name, _)| !state.scope.is_declared(name)) {
+        state.scope.provide(name, value, false, context);
+    }
+}
+
+fn make_module(id: &str, path: &str, exports: JsValue, context: &mut Context) -> JsResult<JsObject> {
+    let folder = paths::parent(path).unwrap_or(path);
+    let fields = [
+        ("id", js::string(id)),
+        ("path", js::string(folder)),
+        ("exports", exports),
+        ("filename", js::string(path)),
+        ("loaded", false.into()),
+        ("children", JsArray::new(context)?.into()),
+        ("paths", js::array(node_modules(folder).map(|folder| js::string(&folder)), context)),
+    ];
+    Ok(js::object(fields, context))
+}
+
+fn lookup_paths(
+    _: &JsValue,
+    args: &[JsValue],
+    importer: &Option<JsString>,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let (state, id) = (State::of(context), specifier(args, context)?);
+    let folder = paths::join(&importer.as_ref().map_or_else(|| state.modules.cell_file(), js::text), "..");
+    Ok(match &*id {
+        id if id.starts_with("node:") || super::NODE_BUILTINS.contains(&id) => JsValue::null(),
+        id if paths::is_relative(id) => js::array([js::string(&folder)], context),
+        _ => js::array(node_modules(&folder).map(|folder| js::string(&folder)), context),
+    })
 }
 
 fn specifier(args: &[JsValue], context: &mut Context) -> JsResult<String> {
@@ -176,16 +229,7 @@ impl Prepared {
         };
         let folder = paths::parent(path).unwrap_or(path);
         let require = JsValue::from(make_require(Some(path), context));
-        let fields = [
-            ("id", js::string(path)),
-            ("path", js::string(folder)),
-            ("exports", exports.clone()),
-            ("filename", js::string(path)),
-            ("loaded", false.into()),
-            ("children", JsArray::new(context)?.into()),
-            ("paths", js::array(node_modules(folder).map(|folder| js::string(&folder)), context)),
-        ];
-        let module = js::object(fields, context);
+        let module = make_module(path, path, exports.clone(), context)?;
         // Old packages take a module without a parent for the program's main one.
         let parent = importer.and_then(|importer| js::own_data(cache, &js::key(importer)));
         let parent = parent.unwrap_or_else(|| js::object([("id", js::string("."))], context).into());

@@ -15,10 +15,10 @@ use cellar_syntax::cell::Import;
 
 use super::commonjs::{self, require_builtin};
 use super::resolve::Mode;
-use super::sources::Script;
+use super::sources::{DATA_PREFIX, Script};
 use super::{BRIDGE_PREFIX, Format, Location, Modules, load_bridged, paths};
-use crate::js;
 use crate::state::State;
+use crate::{globals, js};
 
 pub struct Loader;
 
@@ -38,6 +38,12 @@ impl ModuleLoader for Loader {
         let module_type = request.get_attribute("type").map(js::text);
         let context = &mut **context.borrow_mut();
         let state = State::of(context);
+        if *request.specifier() == *globals::REQUIRE {
+            return Ok(Module::from_value_as_default(
+                commonjs::make_require(importer.as_deref(), context).into(),
+                context,
+            ));
+        }
         find(&js::text(request.specifier()), module_type.as_deref(), importer.as_deref(), &state.modules, context)?
             .load(&state.modules, context)
     }
@@ -50,6 +56,7 @@ impl ModuleLoader for Loader {
 pub fn cell_meta(state: &State, context: &mut Context) -> JsObject {
     let meta = JsObject::with_null_proto();
     fill_meta(&meta, &state.modules.cell_file(), context);
+    js::define(&meta, js::key("main"), state.modules.cell_file.borrow().is_some(), true);
     meta
 }
 
@@ -103,16 +110,33 @@ fn find(
     context: &mut Context,
 ) -> JsResult<Found> {
     let refuse = |code, message, context: &mut Context| Err(js::coded(JsNativeError::typ(), code, message, context));
+    if specifier == globals::SPECIFIER {
+        return Ok(Found { path: specifier.to_owned(), query: String::new(), format: None, importer: None });
+    }
     let is_url = specifier.starts_with("file:") || paths::is_relative(specifier) || specifier.starts_with('/');
     let (target, query) = if is_url { paths::from_url(specifier) } else { (specifier.to_owned(), "") };
-    if specifier.split_once(':').is_some_and(|(scheme, _)| matches!(scheme, "http" | "https" | "data" | "npm")) {
+    if specifier.split_once(':').is_some_and(|(scheme, _)| matches!(scheme, "http" | "https" | "npm")) {
         return refuse(
             "ERR_UNSUPPORTED_ESM_URL_SCHEME",
-            format!("Only file: and node: URLs can be imported, not '{specifier}'"),
+            format!("Only file:, data: and node: URLs can be imported, not '{specifier}'"),
             context,
         );
     }
-    let (path, format) = match modules.locate(&target, importer, Mode::Import, context)? {
+    let location = match specifier.starts_with(DATA_PREFIX) {
+        true => Location::File(specifier.to_owned()),
+        false => modules.locate(&target, importer, Mode::Import, context)?,
+    };
+    let (path, format) = match location {
+        Location::File(url) if url.starts_with(DATA_PREFIX) => {
+            match url[DATA_PREFIX.len()..].split([';', ',']).next() {
+                Some("text/javascript" | "application/javascript") => (url, Some(Format::Module)),
+                Some("application/json") => (url, Some(Format::Json)),
+                other => {
+                    let message = format!("Unknown module format: {} for URL {url}", other.unwrap_or_default());
+                    return refuse("ERR_UNKNOWN_MODULE_FORMAT", message, context);
+                }
+            }
+        }
         Location::Builtin(name) => (format!("node:{name}"), None),
         Location::Bridged(id) => (format!("{BRIDGE_PREFIX}{id}"), None),
         Location::File(path) => match modules.format(&path, context)? {
@@ -151,6 +175,9 @@ fn find(
 impl Found {
     /// Parses an ES module. Any other kind is run at once, since its exports are not known before.
     fn load(&self, modules: &Modules, context: &mut Context) -> JsResult<Module> {
+        if self.path == globals::SPECIFIER {
+            return globals::module(&State::of(context), context);
+        }
         let key = (self.path.clone(), self.query.clone());
         let known = modules.esm.borrow().get(&key).cloned();
         let module = known.map_or_else(|| self.make(modules, context), Ok)?;
@@ -173,12 +200,16 @@ impl Found {
                 wrap(exports, context)
             };
         }
-        Script::parse(path, &modules.sources.read(path, context)?, "", |script| {
-            let source = Source::from_reader(script.code.as_bytes(), Some(path.as_ref()));
-            Module::parse_with_origin(source, None, Some(script.origin.clone()), context)
-                .map_err(|error| script.locate(error))
-        })
+        parse_module(path, &modules.sources.read(path, context)?, context)
     }
+}
+
+pub fn parse_module(path: &str, source: &str, context: &mut Context) -> JsResult<Module> {
+    Script::parse(path, source, "", |script| {
+        let source = Source::from_reader(script.code.as_bytes(), Some(path.as_ref()));
+        Module::parse_with_origin(source, None, Some(script.origin.clone()), context)
+            .map_err(|error| script.locate(error))
+    })
 }
 
 /// A module whose default export is `exports`, and whose named exports are its keys.

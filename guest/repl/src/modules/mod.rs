@@ -13,8 +13,9 @@ use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsValue, M
 use cellar_abi::{Target, host};
 use rustc_hash::FxHashMap;
 
-pub use self::commonjs::{make_require, require_builtin};
-pub use self::esm::{Linked, Loader, cell_meta};
+pub use self::commonjs::{make_main, make_require, require_builtin};
+pub use self::esm::{Linked, Loader, cell_meta, parse_module};
+pub use self::paths::join as join_path;
 use self::resolve::{Mode, Resolver, Unresolved};
 use self::sources::Sources;
 use crate::js;
@@ -101,6 +102,8 @@ pub struct Modules {
     /// Whether this cell has looked for edited files yet.
     is_fresh: Cell<bool>,
     cell_file: RefCell<Option<String>>,
+    /// `require.main`.
+    main: RefCell<JsValue>,
 }
 
 /// What a specifier leads to.
@@ -118,6 +121,11 @@ enum Format {
     /// CommonJS, unless it parses only as a module.
     Either,
     Json,
+}
+
+/// As `module.builtinModules` lists them.
+pub fn node_builtins() -> impl Iterator<Item = String> {
+    NODE_BUILTINS.iter().map(|&name| name.to_owned()).chain(PREFIXED_BUILTINS.map(|name| format!("node:{name}")))
 }
 
 /// Why a cell may not name this module.
@@ -157,7 +165,7 @@ impl Modules {
         self.cell_file.replace(file);
     }
 
-    pub fn builtin_names(&self) -> impl Iterator<Item = &str> {
+    fn builtin_names(&self) -> impl Iterator<Item = &str> {
         self.library.keys().map(String::as_str).filter(|name| !name.starts_with("internal/"))
     }
 

@@ -82,7 +82,7 @@ impl Resolver {
         }
         let path = join(folder, "package.json");
         let manifest = host()
-            .read_file(&path)
+            .read_file(&path, u64::MAX)
             .ok()
             .map(|bytes| serde_json::from_str(decode_utf8(&bytes).trim_start_matches('\u{feff}')));
         let manifest = manifest

@@ -4,15 +4,18 @@ use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use boa_engine::{Context, JsError, JsNativeError, JsResult};
 use cellar_abi::{Target, host};
 use cellar_syntax::{Lines, Position};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::paths;
-use crate::js;
 use crate::natives::decode_utf8;
 use crate::origin::{Compiled, Origin, split_syntax_error};
+use crate::{globals, js};
+
+pub const DATA_PREFIX: &str = "data:";
 
 /// File times can be this coarse, so a file read sooner after a write may change and keep its time.
 const TIME_GRAIN_MS: f64 = 2000.0;
@@ -36,9 +39,14 @@ fn stamp(path: &str) -> Option<(u64, f64)> {
 
 impl Sources {
     pub fn read(&self, path: &str, context: &mut Context) -> JsResult<String> {
+        if let Some((header, data)) = path.strip_prefix(DATA_PREFIX).and_then(|url| url.split_once(',')) {
+            let bytes: Vec<_> = percent_encoding::percent_decode_str(data).collect();
+            let decoded = if header.ends_with(";base64") { BASE64_STANDARD.decode(bytes) } else { Ok(bytes) };
+            return decoded.map(|bytes| decode_utf8(&bytes).into_owned()).or_else(|_| js::type_error("Invalid URL"));
+        }
         let is_project = !paths::is_in_node_modules(path);
         let stamp = is_project.then(|| stamp(path)).flatten();
-        let bytes = host().read_file(path).map_err(|error| {
+        let bytes = host().read_file(path, u64::MAX).map_err(|error| {
             js::coded(
                 JsNativeError::error(),
                 &error.code,
@@ -66,7 +74,7 @@ impl Sources {
         let has_changed = |(path, version): (&String, &mut Version)| {
             let now = stamp(path);
             let is_same = now.is_some() && now == version.stamp
-                || host().read_file(path).is_ok_and(|bytes| FxBuildHasher.hash_one(&bytes) == version.hash);
+                || host().read_file(path, u64::MAX).is_ok_and(|bytes| FxBuildHasher.hash_one(&bytes) == version.hash);
             version.stamp = now;
             (!is_same).then(|| path.clone())
         };
@@ -106,9 +114,10 @@ impl Script {
     fn new(path: &str, source: &str, wrapper: &'static str, rewrites: bool) -> JsResult<Self> {
         let mut origin = Origin { name: path.to_owned(), wrapper, ..Origin::default() };
         let code = if rewrites {
-            let generated = cellar_syntax::strip_types(source).map_err(|error| {
-                syntax_error(&error.message, path, Some(Lines::of(source).position(source, error.offset)))
-            })?;
+            let generated =
+                cellar_syntax::strip_types(source, path.ends_with(globals::FILE_SUFFIX)).map_err(|error| {
+                    syntax_error(&error.message, path, Some(Lines::of(source).position(source, error.offset)))
+                })?;
             origin.compiled = Some(Compiled::new(source.to_owned(), generated.map));
             generated.code
         } else {

@@ -27,7 +27,8 @@ pub(super) const NATIVES: &[(&str, Native)] = &[
     ("findNode", |_, _| Ok(host().find_node().map_or_else(JsValue::undefined, |path| js::string(&path)))),
     ("startRequest", |args, cx| {
         let body = args.optional(3, |args, index| args.data(index, <[u8]>::to_vec))?;
-        let request = Request { method: args.text(0)?, url: args.text(1)?, headers: args.pairs(2)?, body };
+        let proxy = args.optional(4, Args::text)?;
+        let request = Request { method: args.text(0)?, url: args.text(1)?, headers: args.pairs(2)?, body, proxy };
         Ok((os(host().start_request(&request), cx)? as f64).into())
     }),
     ("send", |args, _| {

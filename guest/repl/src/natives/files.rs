@@ -1,7 +1,10 @@
 //! The `files` interface, as it is.
 
-use boa_engine::{Context, JsError, JsResult, JsValue};
-use cellar_abi::{Metadata, OpenFlags, OsError, Target, host};
+use boa_engine::builtins::array_buffer::AlignedVec;
+use boa_engine::object::builtins::JsArrayBuffer;
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
+use cellar_abi::{Entry, Metadata, OpenFlags, OsError, Target, host};
 
 use super::text::Encoding;
 use super::{Args, Native, nothing};
@@ -25,9 +28,19 @@ pub(super) const NATIVES: &[(&str, Native)] = &[
     }),
     ("sync", |args, cx| done(host().sync(args.handle(0)?), cx)),
     ("setLength", |args, cx| done(host().set_length(args.handle(0)?, args.number(1)? as u64), cx)),
-    ("readFile", |args, cx| Ok(js::array_buffer(&os(host().read_file(&args.text(0)?), cx)?, cx)?.into())),
-    ("readText", |args, cx| Ok(Encoding::of(args, 1)?.decode(&os(host().read_file(&args.text(0)?), cx)?).into())),
-    ("stat", |args, cx| Ok(metadata(&os(host().stat(&target(args, args.flag(1))?), cx)?, cx))),
+    ("readFile", |args, cx| Ok(JsArrayBuffer::from_byte_block(os(read_bytes(&args.text(0)?), cx)?, cx)?.into())),
+    ("readText", |args, cx| {
+        Ok(Encoding::of(args, 1)?.decode(&os(host().read_file(&args.text(0)?, u64::MAX), cx)?).into())
+    }),
+    ("stats", |args, cx| stats(&os(host().stat(&target(args, args.flag(1))?), cx)?, args.object(2)?, cx)),
+    ("readEntries", |args, cx| {
+        let (folder, prototype) = (args.string(0)?, args.object(1)?);
+        let keys = [js::key("name"), js::key("parentPath"), args.value(2).to_property_key(cx)?];
+        let model = model(prototype, keys, cx);
+        let entries = os(host().read_directory(&js::text(&folder)), cx)?;
+        let values = |entry: &Entry| vec![js::string(&entry.name), folder.clone().into(), entry_type(entry).into()];
+        Ok(js::array(entries.iter().map(|entry| model.with_values(values(entry)).into()), cx))
+    }),
     ("access", |args, cx| done(host().access(&args.text(0)?, args.u32(1)?), cx)),
     ("setMode", |args, cx| done(host().set_mode(&target(args, true)?, args.u32(1)?), cx)),
     ("setTimes", |args, cx| done(host().set_times(&target(args, args.flag(1))?, args.number(2)?, args.number(3)?), cx)),
@@ -77,10 +90,64 @@ fn target(args: Args, follows_link: bool) -> JsResult<Target> {
     })
 }
 
-fn metadata(metadata: &Metadata, context: &mut Context) -> JsValue {
-    macro_rules! fields {
-        ($($field:ident)*) => { [$((stringify!($field), JsValue::from(metadata.$field as f64))),*] };
+/// A file read whole is copied on each side of the boundary, so a large one is read in pieces.
+fn read_bytes(path: &str) -> Result<AlignedVec<u8>, OsError> {
+    const PIECE: u32 = 256 << 10;
+    let whole = |most| host().read_file(path, most).map(|bytes| AlignedVec::from_slice(0, &bytes));
+    let size = match whole(PIECE.into()) {
+        Err(error) if error.code == "EFBIG" => host().stat(&Target::Path(path.to_owned()))?.size,
+        small => return small,
+    };
+    let mut bytes = AlignedVec::new(0);
+    if size > i32::MAX as u64 || bytes.try_reserve_exact(size as usize).is_err() {
+        return whole(PIECE.into());
     }
-    let fields = fields!(dev ino mode nlink uid gid rdev size blksize blocks accessed modified changed created);
-    js::object(fields, context).into()
+    let file = host().open(path, OpenFlags::READ, 0)?;
+    let read = loop {
+        match host().read(file, PIECE, None) {
+            Ok(piece) if !piece.is_empty() => bytes.extend_from_slice(&piece),
+            end => break end.map(|_| bytes),
+        }
+    };
+    host().release(file);
+    read
+}
+
+/// An object whose layout others can take over.
+fn model(prototype: JsObject, keys: impl IntoIterator<Item = PropertyKey>, context: &Context) -> JsObject {
+    let model = JsObject::with_object_proto(context.intrinsics());
+    model.set_prototype(Some(prototype));
+    keys.into_iter().for_each(|key| js::define(&model, key, JsValue::undefined(), true));
+    model
+}
+
+/// As libuv numbers it.
+fn entry_type(entry: &Entry) -> i32 {
+    const BY_NUMBER: [u32; 7] = [0o100_000, 0o040_000, 0o120_000, 0o010_000, 0o140_000, 0o020_000, 0o060_000];
+    BY_NUMBER.iter().position(|&bits| bits == entry.file_type).map_or(0, |index| index as i32 + 1)
+}
+
+fn stats(file: &Metadata, prototype: JsObject, context: &mut Context) -> JsResult<JsValue> {
+    const KEYS: &str = "dev mode nlink uid gid rdev blksize ino size blocks atimeMs mtimeMs ctimeMs birthtimeMs";
+    struct Last(JsObject);
+    let last = context.get_data().map(|Last(model)| model.clone());
+    let model = last.filter(|model| model.prototype().as_ref() == Some(&prototype)).unwrap_or_else(|| {
+        let model = model(prototype, KEYS.split(' ').map(js::key), context);
+        context.insert_data(Last(model.clone()));
+        model
+    });
+    let counts = [
+        file.dev,
+        file.mode.into(),
+        file.nlink,
+        file.uid.into(),
+        file.gid.into(),
+        file.rdev,
+        file.blksize,
+        file.ino,
+        file.size,
+        file.blocks,
+    ];
+    let times = [file.accessed, file.modified, file.changed, file.created];
+    Ok(model.with_values(counts.into_iter().map(JsValue::from).chain(times.map(JsValue::from)).collect()).into())
 }

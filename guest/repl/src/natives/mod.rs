@@ -6,6 +6,7 @@ mod channels;
 mod compression;
 mod files;
 mod hashing;
+mod path;
 mod session;
 mod text;
 mod url;
@@ -26,6 +27,7 @@ pub fn create(context: &mut Context) -> JsObject {
         compression::NATIVES,
         files::NATIVES,
         hashing::NATIVES,
+        path::NATIVES,
         session::NATIVES,
         text::NATIVES,
         url::NATIVES,

@@ -42,6 +42,10 @@ pub(super) const NATIVES: &[(&str, Native)] = &[
         let source = args.text(0)?;
         api::start_call(None, || Ok(host().run_code(&source)), cx)
     }),
+    ("submitDraft", |args, cx| {
+        let draft = args.text(0)?;
+        api::start_call(Some(&"code.submitBindingDraft".into()), || Ok(host().submit_draft(&draft)), cx)
+    }),
     ("onUncaught", |args, cx| nothing(State::of(cx).jobs.on_uncaught(args.object(0)?))),
     ("variable", |args, _| {
         Ok(host().variable(&args.text(0)?).map_or_else(JsValue::undefined, |value| js::string(&value)))
@@ -53,14 +57,13 @@ pub(super) const NATIVES: &[(&str, Native)] = &[
     ("nextTick", |args, cx| nothing(State::of(cx).jobs.next_tick(args.object(0)?))),
     ("queueMicrotask", |args, cx| nothing(State::of(cx).jobs.queue_microtask(args.object(0)?))),
     ("createRequire", |args, cx| Ok(modules::make_require(Some(&args.text(0)?), cx).into())),
-    ("builtinModules", |_, cx| {
-        let names: Vec<_> = State::of(cx).modules.builtin_names().map(js::string).collect();
-        Ok(js::array(names, cx))
-    }),
+    ("builtinModules", |_, cx| Ok(js::array(modules::node_builtins().map(|name| js::string(&name)), cx))),
     ("watch", |args, cx| nothing(State::of(cx).handles.watch(args.handle(0)?, args.object(1)?))),
     ("release", |args, cx| nothing(State::of(cx).handles.release(args.handle(0)?))),
     ("keepAlive", |args, _| nothing(host().keep_alive(args.handle(0)?, args.flag(1)))),
     ("startTimer", |args, _| Ok((host().start_timer(args.u32(0)?, args.flag(1)) as f64).into())),
+    ("sleep", |args, _| nothing(host().sleep(args.u32(0)?))),
+    ("commandLine", |_, cx| Ok(js::array(host().command_line().iter().map(|part| js::string(part)), cx))),
     ("fillRandom", |args, _| {
         nothing(args.bytes(0, |into| into.copy_from_slice(&host().random_bytes(into.len() as u64)))?)
     }),

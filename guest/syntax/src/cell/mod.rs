@@ -133,6 +133,11 @@ pub fn compile(source: &str, options: Options) -> Result<Cell, SyntaxError> {
     })
 }
 
+/// Gives a module's scopes the `stateful` rules. At its top level, a name is still declared once.
+pub(crate) fn relax_module(module: &mut Module, source: &str) {
+    relax::inner_scopes(&mut module.body, &Names::for_source(source));
+}
+
 /// The identifiers that generated code uses. None occurs in the cell.
 struct Names {
     prefix: String,

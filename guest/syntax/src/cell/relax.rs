@@ -13,11 +13,11 @@ use super::Names;
 use super::rebind::{Rebinder, Target, each_var, function_name, lexical_names};
 use crate::nodes;
 
-pub fn inner_scopes(body: &mut [Stmt], names: &Names) {
+pub fn inner_scopes<'a>(body: &mut [impl VisitMutWith<Relax<'a>>], names: &'a Names) {
     body.iter_mut().for_each(|stmt| stmt.visit_mut_with(&mut Relax { names }));
 }
 
-struct Relax<'a> {
+pub struct Relax<'a> {
     names: &'a Names,
 }
 

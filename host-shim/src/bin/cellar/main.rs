@@ -1,23 +1,27 @@
 //! The `cellar` command.
 
+mod binding;
 mod code;
 mod mcp;
 mod run;
 mod serve;
 mod sessions;
+mod terminal;
 
 use std::process::ExitCode;
 use std::time::Duration;
 
-use cellar::Cellar;
-use clap::{Parser, Subcommand};
+use cellar::{Cellar, Channel};
+use clap::{CommandFactory, Parser, Subcommand};
 
-/// A persistent TypeScript REPL for agents.
+/// A persistent TypeScript REPL for agents. With no command, it is a REPL for this terminal.
 #[derive(Parser)]
-#[command(name = "cellar", version)]
+#[command(name = "cellar", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
+    #[command(flatten)]
+    place: run::Place,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -27,6 +31,9 @@ enum Command {
     /// Work with stored sessions
     #[command(subcommand)]
     Session(sessions::Command),
+    /// Work with global bindings: saved helpers that every session can call
+    #[command(subcommand)]
+    Binding(binding::Command),
     /// Edit a file, with a syntax check before each write
     Code(code::Arguments),
     /// Serve one session and the file editor to an MCP client, on standard input and output
@@ -37,6 +44,8 @@ enum Command {
         #[arg(long, value_name = "N", default_value_t = 300_000, value_parser = clap::value_parser!(u32).range(1..))]
         idle_ms: u32,
     },
+    /// Print the script that completes this command in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// A mistake in the arguments or in what they name.
@@ -44,19 +53,27 @@ enum Command {
 #[error("{0}")]
 struct Usage(String);
 
-fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
+fn dispatch(Arguments { place, command }: Arguments) -> anyhow::Result<ExitCode> {
     let builder = Cellar::builder();
+    let Some(command) = command else { return terminal::run(&builder.build()?, place) };
     match command {
         Command::Run(arguments) => run::run(&builder.build()?, arguments),
         Command::Session(command) => sessions::run(&builder.build()?, command),
+        Command::Binding(command) => binding::run(&builder.build()?, command),
         Command::Code(arguments) => code::run(&builder.build()?, arguments),
         Command::Mcp(arguments) => mcp::serve(&builder.build()?, arguments),
         Command::Serve { idle_ms } => serve::serve(builder.idle_time(Duration::from_millis(idle_ms.into())).build()?),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "cellar", &mut script);
+            run::print(Channel::Stdout, &String::from_utf8(script)?);
+            Ok(ExitCode::SUCCESS)
+        }
     }
 }
 
 fn main() -> ExitCode {
-    dispatch(Arguments::parse().command).unwrap_or_else(|error| {
+    dispatch(Arguments::parse()).unwrap_or_else(|error| {
         eprintln!("cellar: {error}");
         let is_usage = error.is::<Usage>() || matches!(error.downcast_ref(), Some(cellar::Error::NoFolder(_)));
         ExitCode::from(if is_usage { 2 } else { 1 })

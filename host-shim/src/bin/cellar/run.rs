@@ -7,22 +7,39 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use cellar::{Access, Cell, CellResult, Cellar, Channel};
+use cellar::{Access, Cell, CellResult, Cellar, Channel, ErrorKind, Options, Session};
 
 use crate::Usage;
+
+/// Which session runs cells, where, and with what rights.
+#[derive(clap::Args)]
+pub struct Place {
+    /// Keep state in this stored session
+    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    session: Option<String>,
+    /// The folder of the cells, and their workspace
+    #[arg(long, value_name = "DIR")]
+    cwd: Option<PathBuf>,
+    /// What cells may do. The default is danger-full-access, and under `mcp` workspace-write
+    #[arg(long, value_name = "MODE")]
+    access: Option<Access>,
+}
+
+impl Place {
+    pub fn open(self, cellar: &Cellar, usual_access: Access) -> cellar::Result<(Session, Options)> {
+        if let Some(missing) = self.cwd.as_ref().filter(|folder| !folder.is_dir()) {
+            return Err(cellar::Error::NoFolder(missing.clone()));
+        }
+        let session = self.session.map_or_else(|| cellar.scratch_session(), |name| cellar.session(name));
+        Ok((session, Options { cwd: self.cwd, access: self.access.unwrap_or(usual_access), ..Options::default() }))
+    }
+}
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("source").required(true))]
 pub struct Arguments {
-    /// Keep state in this stored session
-    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    session: Option<String>,
-    /// The cell's folder
-    #[arg(long, value_name = "DIR")]
-    cwd: Option<PathBuf>,
-    /// What the cell may do
-    #[arg(long, value_name = "MODE", default_value = "danger-full-access")]
-    access: Access,
+    #[command(flatten)]
+    place: Place,
     /// Stop the cell after this long
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     timeout_ms: Option<u32>,
@@ -35,6 +52,9 @@ pub struct Arguments {
     /// A file that holds the cell, or - for standard input
     #[arg(group = "source")]
     file: Option<PathBuf>,
+    /// The file's own arguments, for `process.argv`. Put -- before any that starts with a dash
+    #[arg(value_name = "ARGS")]
+    rest: Vec<String>,
 }
 
 pub fn run(cellar: &Cellar, arguments: Arguments) -> Result<ExitCode> {
@@ -42,8 +62,10 @@ pub fn run(cellar: &Cellar, arguments: Arguments) -> Result<ExitCode> {
         (Some(code), _) => Cell::new(code),
         (None, file) => read_cell(&file.unwrap_or_default())?,
     };
-    cell.options.cwd = arguments.cwd;
-    cell.options.access = arguments.access;
+    let is_stored = arguments.place.session.is_some();
+    let (session, options) = arguments.place.open(cellar, Access::DangerFullAccess)?;
+    let program = cell.file.iter().map(|file| file.to_string_lossy().into_owned());
+    cell.options = Options { command_line: program.chain(arguments.rest).collect(), ..options };
     let timeout = arguments.timeout_ms.map(|milliseconds| Duration::from_millis(milliseconds.into()));
     if let Some(timeout) = timeout {
         cell.options.limits = cell.options.limits.with_timeout(timeout);
@@ -52,7 +74,6 @@ pub fn run(cellar: &Cellar, arguments: Arguments) -> Result<ExitCode> {
         cell.options.printer = Some(Arc::new(print));
     }
 
-    let session = arguments.session.map_or_else(|| cellar.scratch_session(), |name| cellar.session(name));
     let started = std::time::Instant::now();
     let mut result = session.run(cell).wait()?;
     if !arguments.json {
@@ -69,10 +90,17 @@ pub fn run(cellar: &Cellar, arguments: Arguments) -> Result<ExitCode> {
         });
         result.logs.extend(logs??);
     }
+    let mut status = i32::from(!result.ok);
+    // A stored session does not end with this process.
+    if !is_stored && result.error.as_ref().is_none_or(|error| error.kind == ErrorKind::Exception) {
+        let logs;
+        (status, logs) = session.exit(!result.ok).wait()?;
+        result.logs.extend(logs);
+    }
     if arguments.json {
         print(Channel::Stdout, &(serde_json::to_string(&result)? + "\n"));
     }
-    Ok(ExitCode::from(u8::from(!result.ok)))
+    Ok(ExitCode::from(status as u8))
 }
 
 /// `-` is standard input.
@@ -100,15 +128,7 @@ pub fn print(channel: Channel, text: &str) {
 
 pub fn show(result: &CellResult) {
     let channel = if result.ok { Channel::Stdout } else { Channel::Stderr };
-    shown(result, indented).into_iter().for_each(|text| {
-        print(
-            channel,
-            &format!(
-                "{text}
-"
-            ),
-        )
-    });
+    shown(result, indented).into_iter().for_each(|text| print(channel, &(text + "\n")));
 }
 
 /// The diagnostic or the result. A string is shown as it is, other JSON by `lay_out`, and `undefined` not at all.

@@ -1,6 +1,6 @@
 // The globals `capabilities` and `code`.
 
-import { runCode } from 'cellar:native'
+import { runCode, submitDraft } from 'cellar:native'
 import { CapabilityExplorationError, CodeExecutionError } from '../cell-errors'
 import { named } from '../define'
 import { validateArray, validateInteger, validateObject, validateString } from '../validate'
@@ -95,5 +95,16 @@ export const code = namespaceOf('code', CodeExecutionError, {
     validateString(source, 'code')
     validateString(description, 'description')
     return runCode(source)
+  },
+
+  async submitBindingDraft(argument) {
+    try {
+      return await submitDraft(JSON.stringify(fieldsOf(argument, 'requestId', 'entry')))
+    } catch (error) {
+      throw new CodeExecutionError(
+        `code.submitBindingDraft: ${(error as Error).message}`,
+        'submitBindingDraft',
+      )
+    }
   },
 })

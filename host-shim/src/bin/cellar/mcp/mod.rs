@@ -1,5 +1,8 @@
 //! `cellar mcp`: one session and the file editor, as the tools of an MCP server.
 
+mod declarations;
+mod pipes;
+mod servers;
 mod upstream;
 
 use std::path::PathBuf;
@@ -8,70 +11,76 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use cellar::{Access, Cell, CellResult, Cellar, EditRequest, Editor, Error, Limits, Options, Pending, Session};
+use cellar::{Access, Cell, CellResult, Cellar, EditRequest, Editor, Globals, Limits, Options, Pending, Session};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
     PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, Tool,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::value::to_raw_value;
-use tokio::sync::{Mutex, oneshot};
+use tokio::sync::{Mutex, oneshot, watch};
 
-use self::upstream::Upstream;
+use self::pipes::{Input, Output};
+use self::upstream::{Calls, Upstream};
+use crate::run::Place;
 use crate::serve::{params, wire};
 
 /// What fits a model's context. The rest is cut out of the middle.
 const MAX_OUTPUT_BYTES: usize = 100_000;
+/// How long requests may go on once the client has closed its end.
+const PARTING_TIME: Duration = Duration::from_secs(1);
 const PROGRESS_PERIOD: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Keep state in this stored session
-    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    session: Option<String>,
-    /// The workspace
-    #[arg(long, value_name = "DIR")]
-    cwd: Option<PathBuf>,
-    /// What cells and the editor may do
-    #[arg(long, value_name = "MODE", default_value = "workspace-write")]
-    access: Access,
+    #[command(flatten)]
+    place: Place,
     /// A JSON file with `mcpServers`. Their tools are offered in cells as `tools.*`
     #[arg(long, value_name = "FILE")]
     servers: Option<PathBuf>,
 }
 
-pub fn serve(cellar: &Cellar, Arguments { session, cwd, access, servers }: Arguments) -> Result<ExitCode> {
-    let servers = servers.as_deref().map(upstream::read).transpose()?.unwrap_or_default();
-    if let Some(missing) = cwd.as_ref().filter(|folder| !folder.is_dir()) {
-        bail!(Error::NoFolder(missing.clone()));
-    }
+pub fn serve(cellar: &Cellar, Arguments { place, servers }: Arguments) -> Result<ExitCode> {
+    let servers = servers.as_deref().map(servers::read).transpose()?.unwrap_or_default();
+    let (session, options) = place.open(cellar, Access::WorkspaceWrite)?;
     let (input, output) = wire::take_stdio()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let served = runtime.block_on(async {
-        let upstream = Arc::new(Upstream::start(servers).await);
-        let limits = Limits { output_bytes: MAX_OUTPUT_BYTES, ..Limits::default() };
-        let server = Server {
-            session: Mutex::new(session.map_or_else(|| cellar.scratch_session(), |name| cellar.session(name))),
-            editor: cellar.editor(),
-            options: Options { cwd, access, limits, tools: Some(upstream.clone()), ..Options::default() },
-            upstream: upstream.clone(),
+    let (leaving, has_left) = watch::channel(());
+    let input = Input::new(input, || drop(leaving))?;
+    let upstream = Arc::new(Upstream::new(servers));
+    let limits = Limits { output_bytes: MAX_OUTPUT_BYTES, ..Limits::default() };
+    let server = Server {
+        session: Mutex::new(session),
+        editor: cellar.editor(),
+        globals: cellar.globals(),
+        options: Options { limits, ..options },
+        upstream: upstream.clone(),
+        has_left,
+    };
+    runtime.block_on(async {
+        // The client need not wait for the other servers until it asks for tools.
+        let starting = upstream.clone();
+        tokio::spawn(async move { starting.catalog().await });
+        let ended = match server.serve((input, Output(output))).await {
+            Ok(service) => service.waiting().await.map(drop).map_err(Into::into),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error.into()),
         };
-        let ended = server.serve((tokio::fs::File::from(input), tokio::fs::File::from(output))).await?.waiting().await;
         upstream.stop().await;
-        anyhow::Ok(ended?)
-    });
-    // A read of standard input cannot be interrupted.
-    runtime.shutdown_background();
-    served.map(|_| ExitCode::SUCCESS)
+        ended.map(|()| ExitCode::SUCCESS)
+    })
 }
 
 struct Server {
     /// Locked for a whole cell, so that a cancel stops no other.
     session: Mutex<Session>,
     editor: Editor,
+    globals: Globals,
     options: Options,
     upstream: Arc<Upstream>,
+    /// Closed with standard input.
+    has_left: watch::Receiver<()>,
 }
 
 fn start<T: Send + 'static>(request: Pending<T>) -> oneshot::Receiver<cellar::Result<T>> {
@@ -84,43 +93,61 @@ fn answer(is_fine: bool, content: Vec<ContentBlock>) -> CallToolResult {
     if is_fine { CallToolResult::success(content) } else { CallToolResult::error(content) }
 }
 
+async fn report_progress(call: &RequestContext<RoleServer>) -> std::convert::Infallible {
+    let Some(token) = call.meta.get_progress_token() else { return std::future::pending().await };
+    let mut seconds = 0.0;
+    loop {
+        tokio::time::sleep(PROGRESS_PERIOD).await;
+        seconds += PROGRESS_PERIOD.as_secs_f64();
+        let _ = call.peer.notify_progress(ProgressNotificationParam::new(token.clone(), seconds)).await;
+    }
+}
+
 impl Server {
+    async fn is_unwanted(&self, call: &RequestContext<RoleServer>) {
+        let has_left = async {
+            let _ = self.has_left.clone().changed().await;
+            tokio::time::sleep(PARTING_TIME).await;
+        };
+        tokio::select! {
+            () = call.ct.cancelled() => {}
+            () = has_left => {}
+        }
+    }
+
     async fn run(
         &self,
         is_edit: bool,
         arguments: JsonObject,
-        call: RequestContext<RoleServer>,
+        call: &RequestContext<RoleServer>,
     ) -> Result<CallToolResult> {
-        let session = self.session.lock().await;
-        if call.ct.is_cancelled() {
-            bail!("the call was cancelled");
-        }
-        let cell = |code: &str| Cell { options: self.options.clone(), ..Cell::new(code) };
-        let mut running =
-            if is_edit {
-                let [literal, regex] =
-                    ["edits", "regex_edits"].map(|name| arguments.get(name).and_then(|list| to_raw_value(list).ok()));
-                start(session.edit(params::cell_edits(literal.as_deref(), regex.as_deref())?, None, cell("")))
-            } else {
-                start(session.run(cell(
-                    arguments.get("code").and_then(|code| code.as_str()).context("`code` must be a string")?,
-                )))
-            };
-        let mut seconds = 0.0;
-        let result = loop {
-            tokio::select! {
-                result = &mut running => break result,
-                () = call.ct.cancelled() => {
-                    session.cancel();
-                    break running.await;
-                }
-                () = tokio::time::sleep(PROGRESS_PERIOD) => seconds += PROGRESS_PERIOD.as_secs_f64(),
-            }
-            if let Some(token) = call.meta.get_progress_token() {
-                let _ = call.peer.notify_progress(ProgressNotificationParam::new(token, seconds)).await;
+        let mut unwanted = std::pin::pin!(self.is_unwanted(call));
+        let (session, catalog) = tokio::select! {
+            biased;
+            () = &mut unwanted => bail!("the call was cancelled"),
+            ready = async { (self.session.lock().await, self.upstream.catalog().await) } => ready,
+        };
+        let calls = Arc::new(Calls::new(catalog));
+        let cell = |code: &str| Cell {
+            options: Options { tools: Some(calls.clone()), ..self.options.clone() },
+            ..Cell::new(code)
+        };
+        let mut running = if is_edit {
+            let [literal, regex] =
+                ["edits", "regex_edits"].map(|name| arguments.get(name).and_then(|list| to_raw_value(list).ok()));
+            start(session.edit(params::cell_edits(literal.as_deref(), regex.as_deref())?, None, cell("")))
+        } else {
+            let code = arguments.get("code").and_then(|code| code.as_str()).context("`code` must be a string")?;
+            start(session.run(cell(code)))
+        };
+        let result = tokio::select! {
+            result = &mut running => result,
+            () = unwanted => {
+                session.cancel();
+                running.await
             }
         };
-        let images = self.upstream.end_cell();
+        let images = calls.end();
         let result: CellResult = result??;
         let lines: Vec<_> = result.logs.iter().cloned().chain(crate::run::shown(&result, str::to_owned)).collect();
         let text = if lines.is_empty() { "(no output)".to_owned() } else { lines.join("\n") };
@@ -152,7 +179,12 @@ impl ServerHandler for Server {
     ) -> Result<ListToolsResult, ErrorData> {
         let mut tools: Vec<Tool> = serde_json::from_str(include_str!("tools.json"))
             .map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
-        tools[0].description.get_or_insert_default().to_mut().push_str(&self.upstream.summary());
+        // If the store cannot be read, the first cell says so.
+        let globals = start(self.globals.context(self.options.globals.clone())).await.ok().and_then(Result::ok);
+        let catalog = self.upstream.catalog().await;
+        let additions = catalog.summary().chain(globals.map(|context| context.text));
+        let description = tools[0].description.get_or_insert_default().to_mut();
+        description.extend(additions.filter(|text| !text.is_empty()).map(|text| format!("\n\n{text}")));
         Ok(ListToolsResult::with_all_items(tools))
     }
 
@@ -164,8 +196,10 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = request.arguments.unwrap_or_default();
         let result = match &*request.name {
-            "run_code" => self.run(false, arguments, call).await,
-            "edit_run_code" => self.run(true, arguments, call).await,
+            name @ ("run_code" | "edit_run_code") => tokio::select! {
+                result = self.run(name == "edit_run_code", arguments, &call) => result,
+                never = report_progress(&call) => match never {},
+            },
             "edit_file" => self.edit_file(arguments).await,
             other => return Err(ErrorData::invalid_params(format!("there is no tool named {other:?}"), None)),
         };

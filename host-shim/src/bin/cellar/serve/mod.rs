@@ -1,20 +1,24 @@
 //! `cellar serve`. This thread only reads and routes: each session answers from its own.
 
+mod globals;
 pub mod params;
+mod views;
 pub mod wire;
 
 use std::collections::HashMap;
 use std::io::BufReader;
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use cellar::{Binding, BindingKind, CellResult, Cellar, Editor, Error, Pending, Reply, Session, Tool, Tools};
+use cellar::{CellResult, Cellar, Editor, Error, Globals, Pending, Reply, Session, Tool, Tools};
 use serde::Serialize;
+use serde_json::json;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 
-use self::params::{ApplyEdits, Fork, Named, Run};
+use self::params::{ApplyEdits, Checkpoint, Fork, Inspect, Named, Run, Undo};
+pub use self::views::kind_name;
 use self::wire::{Line, MAX_LINE_BYTES, Message, Peer, RpcError};
 
 pub fn serve(cellar: Cellar) -> anyhow::Result<ExitCode> {
@@ -23,6 +27,7 @@ pub fn serve(cellar: Cellar) -> anyhow::Result<ExitCode> {
     let mut server = Server {
         utility: cellar.scratch_session(),
         editor: cellar.editor(),
+        globals: cellar.globals(),
         cellar,
         peer: Arc::new(Peer::new(output)),
         sessions: HashMap::new(),
@@ -63,6 +68,7 @@ struct Server {
     /// For work on text, which must not wait for a running cell.
     utility: Session,
     editor: Editor,
+    globals: Globals,
     peer: Arc<Peer>,
     sessions: HashMap<String, Held>,
 }
@@ -157,9 +163,28 @@ impl Server {
             }
             "bindings" => answer.send_later(self.held(&name()?, None).session.bindings(), |result| {
                 let bindings = unless_missing(result)?.unwrap_or_default();
-                Ok(json!({ "bindings": bindings.into_iter().map(describe).collect::<Vec<_>>() }))
+                Ok(json!({ "bindings": bindings.into_iter().map(views::binding).collect::<Vec<_>>() }))
             }),
-            "undo" => answer.send_later(self.held(&name()?, None).session.undo(), nothing),
+            "inspect" => {
+                let Inspect { session, name, path, offset, limit } = params::parse(params)?;
+                let missing = Error::Refused(format!("{name} has no such value any more"));
+                let page = self.held(&session, None).session.explore(name, path, offset, limit.unwrap_or(50));
+                answer.send_later(page, |page| unless_missing(page)?.flatten().map(views::page).ok_or(missing));
+            }
+            "history" => answer.send_later(self.held(&name()?, None).session.history(), |history| {
+                Ok(unless_missing(history)?.unwrap_or_default())
+            }),
+            "undo" => {
+                let Undo { session, cells } = params::parse(params)?;
+                answer.send_later(
+                    self.held(&session, None).session.undo_cells(cells.unwrap_or(NonZeroUsize::MIN)),
+                    nothing,
+                );
+            }
+            "checkpoint" => {
+                let Checkpoint { session, action, name } = params::parse(params)?;
+                answer.send_later(self.held(&session, None).session.checkpoint(action, name), nothing);
+            }
             "fork" => {
                 let Fork { session, to, label } = params::parse(params)?;
                 answer.send_later(self.held(&session, None).session.fork(to, label), nothing);
@@ -177,7 +202,7 @@ impl Server {
                     json!({ "sessions": self.cellar.sessions()?.into_iter().map(describe).collect::<Vec<_>>() }),
                 ));
             }
-            _ => return Err(RpcError::method(method)),
+            _ => return globals::dispatch(&self.globals, method, params, answer),
         }
         Ok(())
     }
@@ -191,8 +216,10 @@ impl Server {
             held.session.store_as(store.then(|| session.clone()));
             held.is_stored = store;
         }
+        let accepts_drafts = params.accepts_drafts;
+        let list = params.tools.take().or(accepts_drafts.then(Vec::new));
         let tools =
-            params.tools.take().map(|list| ClientTools { peer: self.peer.clone(), session: session.clone(), list });
+            list.map(|list| ClientTools { peer: self.peer.clone(), session: session.clone(), list, accepts_drafts });
         let edits =
             params.code.is_none().then(|| params::cell_edits(params.edits.as_deref(), params.regex_edits.as_deref()));
         let expected = params.expected_call;
@@ -222,37 +249,21 @@ fn unless_missing<T>(result: cellar::Result<T>) -> cellar::Result<Option<T>> {
     }
 }
 
-pub fn kind_name(kind: BindingKind) -> &'static str {
-    match kind {
-        BindingKind::Variable => "variable",
-        BindingKind::Function => "function",
-        BindingKind::Class => "class",
-        BindingKind::Import => "import",
-    }
-}
-
-fn describe(binding: Binding) -> Value {
-    json!({
-        "name": binding.name,
-        "kind": kind_name(binding.kind),
-        "source": binding.source,
-        "line": binding.position.line,
-        "column": binding.position.column,
-        "reuseCount": binding.reuse_count,
-        "preview": binding.preview,
-    })
-}
-
 /// Tools that the client runs.
 struct ClientTools {
     peer: Arc<Peer>,
     session: String,
     list: Vec<Tool>,
+    accepts_drafts: bool,
 }
 
 impl Tools for ClientTools {
     fn list(&self) -> &[Tool] {
         &self.list
+    }
+
+    fn accepts_drafts(&self) -> bool {
+        self.accepts_drafts
     }
 
     fn call(&self, name: &str, args: &RawValue, reply: Reply) {

@@ -1,10 +1,13 @@
 //! The parameters of each method. docs/protocol.md describes them.
 
-use std::num::{NonZeroU32, NonZeroU64};
+use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use cellar::{Access, BindingUpdates, Cell, CellEdits, Limits, LiteralEdit, Options, RegexEdit, Tool};
+use cellar::{
+    Access, BindingUpdates, Cell, CellEdits, CheckpointAction, GlobalChoice, Limits, LiteralEdit, Options, RegexEdit,
+    Tool,
+};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -17,7 +20,11 @@ pub fn parse<'a, T: Deserialize<'a>>(params: Option<&'a RawValue>) -> Result<T, 
         return Err(RpcError::params("params must be an object"));
     }
     serde_json::from_str(text).or_else(|_| {
-        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(RpcError::params)
+        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| {
+            // The place is in the request's line, and would be taken for one in the code.
+            let message = error.to_string();
+            RpcError::params(message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause))
+        })
     })
 }
 
@@ -33,6 +40,49 @@ pub struct Fork {
     pub session: String,
     pub to: String,
     pub label: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Undo {
+    pub session: String,
+    pub cells: Option<NonZeroUsize>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Checkpoint {
+    pub session: String,
+    pub action: CheckpointAction,
+    pub name: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Inspect {
+    pub session: String,
+    pub name: String,
+    #[serde(default)]
+    pub path: Vec<u64>,
+    #[serde(default)]
+    pub offset: u64,
+    pub limit: Option<u32>,
+}
+
+/// `true`, `false` or an object.
+#[derive(Default, Deserialize)]
+#[serde(try_from = "serde_json::Value")]
+pub struct Choice(pub GlobalChoice);
+
+impl TryFrom<serde_json::Value> for Choice {
+    type Error = serde_json::Error;
+
+    fn try_from(value: serde_json::Value) -> Result<Self, Self::Error> {
+        match value.as_bool() {
+            Some(is_on) => Ok(Self(GlobalChoice { is_off: !is_on, ..GlobalChoice::default() })),
+            None => serde_json::from_value(value).map(Self),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -94,6 +144,10 @@ pub struct Run {
     access: Option<Access>,
     pub tools: Option<Vec<Tool>>,
     binding_updates: Option<BindingUpdates>,
+    #[serde(default)]
+    globals: Choice,
+    #[serde(default)]
+    pub accepts_drafts: bool,
     label: Option<String>,
     pub store: Option<bool>,
     timeout_ms: Option<NonZeroU32>,
@@ -129,6 +183,7 @@ impl Run {
             access: self.access.unwrap_or_default(),
             binding_updates: self.binding_updates.unwrap_or_default(),
             limits,
+            globals: self.globals.0,
             ..Options::default()
         };
         Cell { label: self.label, call_number: self.call_seq, options, ..Cell::new(self.code.unwrap_or_default()) }
