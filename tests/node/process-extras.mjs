@@ -1,4 +1,6 @@
-import { writeFileSync } from 'node:fs'
+import { closeSync, constants, openSync, writeFileSync } from 'node:fs'
+import { isBuiltin } from 'node:module'
+import { Writable } from 'node:stream'
 import { getCallSites, parseEnv } from 'node:util'
 
 const settings = [
@@ -36,6 +38,16 @@ console.log(timers())
 slow.unref()
 clearImmediate(soon)
 console.log(timers())
+
+console.log(process.stdout instanceof Writable, typeof process.getBuiltinModule('http').get, isBuiltin('net'))
+for (const path of ['.', '.env']) {
+  try {
+    closeSync(openSync(path, constants.O_DIRECTORY))
+    console.log('a folder')
+  } catch (error) {
+    console.log(error.message)
+  }
+}
 
 function outer() {
   return getCallSites(1)[0].functionName

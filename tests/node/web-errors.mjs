@@ -41,6 +41,13 @@ console.log(resolveObjectURL(url), [...response.headers], await response.text())
 URL.revokeObjectURL(url)
 await show(() => resolveObjectURL(url) ?? fetch(url))
 
+const target = new EventTarget()
+target.addEventListener('message', (event) =>
+  console.log(event.data, event.origin, event instanceof MessageEvent),
+)
+target.dispatchEvent(new MessageEvent('message', { data: 0 }))
+console.log(new CloseEvent('close', { code: 1000 }).code, WebSocket.OPEN)
+
 const duplex = new Duplex({ read() {}, write() {} })
 duplex.cork()
 duplex.write('waits', (error) => console.log({ ...error }))

@@ -46,6 +46,23 @@ function tell(holder: unknown, method: 'ref' | 'unref'): void {
   if (typeof call === 'function') call.call(holder)
 }
 
+let argv: string[] = []
+/** The host's command line when `argv` was made. A program's changes last for as long as that does. */
+let argvOrigin: string | undefined
+
+function commandLine(): string[] {
+  const given = native.commandLine()
+  if (given.join('\0') === argvOrigin) return argv
+  argvOrigin = given.join('\0')
+  argv = given.length > 0 ? [native.findNode() ?? 'node', ...given] : ['cellar']
+  return argv
+}
+
+function setCommandLine(replacement: string[]): void {
+  commandLine()
+  argv = replacement
+}
+
 const process = Object.assign(new (named('process', class extends EventEmitter {}))(), {
   title: 'cellar',
   version: `v${nodeVersion}`,
@@ -60,7 +77,7 @@ const process = Object.assign(new (named('process', class extends EventEmitter {
     require_module: true,
     typescript: 'transform',
   },
-  argv: ['cellar'],
+  argv,
   argv0: 'cellar',
   execArgv: [],
   sourceMapsEnabled: true,
@@ -100,9 +117,8 @@ const process = Object.assign(new (named('process', class extends EventEmitter {
 
   getBuiltinModule(id: unknown): unknown {
     validateString(id, 'id')
-    return require('./module').isBuiltin(id)
-      ? native.createRequire(`${native.workingDirectory()}/_`)(id)
-      : undefined
+    // As if from a package, since those call this most, and may name modules that a cell may not.
+    return require('./module').isBuiltin(id) ? native.createRequire('/node_modules/_')(id) : undefined
   },
 })
 
@@ -113,6 +129,7 @@ Object.defineProperties(process, {
   pid: { get: () => native.platform().pid, enumerable: true, configurable: true },
   // Programs start it to run a script, so it is the Node that the bridge would use.
   execPath: { get: () => native.findNode() ?? 'node', enumerable: true, configurable: true },
+  argv: { get: commandLine, set: setCommandLine, enumerable: true, configurable: true },
   exitCode: { ...exitCode, enumerable: true },
   // Not enumerable, since importing `process` reads all that is.
   ppid: { get: () => system().parentId(), configurable: true },
@@ -131,14 +148,17 @@ for (const name of ['getuid', 'geteuid', 'getgid', 'getegid']) {
   })
 }
 
-/** A session has no input: this is what Node gives when it reads from the null device. */
-function emptyInput(): object {
+function makeInput(): object {
   const { Readable } = require('./stream') as typeof import('node:stream')
-  return Object.assign(Readable.from([], { objectMode: false }), { fd: 0 })
+  const fs: typeof import('node:fs') = require('./fs')
+  const hasInput = require('./internal/fs/descriptors').hasInput()
+  return hasInput
+    ? fs.createReadStream('', { fd: 0, autoClose: false })
+    : Object.assign(Readable.from([], { objectMode: false }), { fd: 0 })
 }
 
 // Not enumerable, or importing `process` would load the stream library.
-defineLazy(process, 'stdin', emptyInput, false)
+defineLazy(process, 'stdin', makeInput, false)
 
 process.on('warning', printWarning)
 reportUncaughtTo(process)

@@ -3,6 +3,7 @@
 import type { DuplexOptions } from 'node:stream'
 import { AbortError } from './internal/errors'
 import { inheritFrom } from './internal/fs/streams'
+import { adoptWritable } from './internal/process/stdio'
 import { adoptTransform } from './internal/stream/lazy-transform'
 import * as adapters from './internal/stream/web-adapters'
 
@@ -38,6 +39,7 @@ function duplexPair(options?: DuplexOptions) {
 Stream.setDefaultHighWaterMark(false, 65536)
 inheritFrom(Stream)
 adoptTransform(Stream.Transform)
+adoptWritable(Writable)
 
 Object.assign(Readable, { fromWeb: adapters.readableFromWeb, toWeb: adapters.readableToWeb })
 Object.assign(Writable, { fromWeb: adapters.writableFromWeb, toWeb: adapters.writableToWeb })

@@ -33,6 +33,9 @@ for (const [name, value] of Object.entries({ console, process, Buffer }))
 
 Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true })
 
+// The engine's refuses to block.
+defineLazy(Atomics, 'wait', () => require('./atomics-wait').wait, false)
+
 const lazyGlobals: [load: () => Record<string, unknown>, names: string][] = [
   [() => require('./disposable'), 'AsyncDisposableStack DisposableStack SuppressedError'],
   [() => require('./web/abort'), 'AbortController AbortSignal'],
@@ -49,10 +52,8 @@ const lazyGlobals: [load: () => Record<string, unknown>, names: string][] = [
   [() => require('./web/encoding'), 'TextEncoder TextDecoder'],
   [() => require('./web/event'), 'Event CustomEvent'],
   [() => require('./web/event-target'), 'EventTarget'],
-  [
-    () => require('./web/messaging'),
-    'BroadcastChannel CloseEvent MessageChannel MessageEvent MessagePort WebSocket',
-  ],
+  [() => require('./web/messaging'), 'BroadcastChannel MessageChannel MessagePort WebSocket'],
+  [() => require('./web/socket-events'), 'CloseEvent MessageEvent'],
   [() => require('./web/navigator'), 'navigator Navigator'],
   [
     () => require('./web/performance'),

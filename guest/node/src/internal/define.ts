@@ -4,6 +4,8 @@ export const inspectCustom: unique symbol = Symbol.for('nodejs.util.inspect.cust
 export const promisifyCustom: unique symbol = Symbol.for('nodejs.util.promisify.custom')
 /** Names the values of a callback that gives several, so that its promise form gives an object. */
 export const resultNames: unique symbol = Symbol('customPromisifyArgs')
+/** The method by which `structuredClone` copies an object whose state is private. */
+export const cloneMethod: unique symbol = Symbol.for('cellar.clone')
 /** A listener option: other listeners cannot keep the event from this one. */
 export const unstoppable: unique symbol = Symbol('unstoppable')
 

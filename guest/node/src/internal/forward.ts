@@ -10,12 +10,15 @@ export function inNode(module: string): Record<string, Forwarded> {
   return require('./bridge').load(`node:${module}`, false)
 }
 
+/** Whether a value is the proxy of something in Node. Starts nothing. */
+export const livesInNode = (value: unknown): boolean =>
+  kindOf(value) === 'Proxy' && require('./bridge/remote').remotes.has(value)
+
 function standIn(name: string, owner: () => Record<string, Forwarded>): Forwarded {
   function call(...args: unknown[]): unknown {
     return new.target ? new (owner()[name])(...args) : owner()[name](...args)
   }
-  // What lives in Node is a proxy here, so any other value can be ruled out without starting it.
-  const isInstance = (value: unknown) => kindOf(value) === 'Proxy' && value instanceof owner()[name]
+  const isInstance = (value: unknown) => livesInNode(value) && value instanceof owner()[name]
   return Object.defineProperty(named(name, call), Symbol.hasInstance, { value: isInstance }) as Forwarded
 }
 

@@ -43,7 +43,7 @@ export const intrinsicNumbers = new Map(intrinsics.map((value, number) => [value
 const STREAM_CLASSES = ['Stream', 'Readable', 'Writable', 'Duplex', 'Transform', 'PassThrough']
 const GLOBAL_CLASSES = (
   'EventTarget Event AbortSignal Blob File FormData Headers Request Response URLSearchParams ' +
-  'ReadableStream WritableStream TransformStream'
+  'ReadableStream WritableStream TransformStream MessageEvent CloseEvent'
 ).split(' ')
 
 /**

@@ -22,7 +22,16 @@ const readAhead = 1 << 20
 /** A network failure, as Node reports it. */
 export const failure = (cause: unknown, message = 'fetch failed') => new TypeError(message, { cause })
 
-function causeOf({ code, errno, description }: OsError): Error {
+/** Node's codes for what the host says of a certificate. */
+const certificateFaults = Object.entries({
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: /UnknownIssuer/,
+  DEPTH_ZERO_SELF_SIGNED_CERT: /CaUsedAsEndEntity/,
+  ERR_TLS_CERT_ALTNAME_INVALID: /not ?valid ?for ?name/i,
+  CERT_HAS_EXPIRED: /certificate:? expired/i,
+})
+
+function causeOf({ code: given, errno, description }: OsError): Error {
+  const code = certificateFaults.find(([, words]) => words.test(description))?.[0] ?? given
   return Object.assign(new Error(`${code}: ${description}`), { errno, code })
 }
 

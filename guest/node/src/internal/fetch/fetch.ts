@@ -3,6 +3,7 @@ import { fromText } from '../buffer/bytes'
 import { Body, contentOf } from './body'
 import { Exchange, failure } from './exchange'
 import { Headers, headerAccess } from './headers'
+import { proxyFor } from './proxy'
 import { Request, requireUrl, signalOf } from './request'
 import { bodilessStatuses, makeResponse, type Response, redirectStatuses } from './response'
 import { statusTexts } from './status-texts'
@@ -116,7 +117,14 @@ export async function fetch(input: unknown, init: unknown = undefined): Promise<
     if (url.protocol !== 'http:' && url.protocol !== 'https:')
       throw refusal('URL scheme must be a HTTP(S) scheme')
     const content = bytes ?? (['POST', 'PUT', 'PATCH'].includes(method) ? '' : undefined)
-    const exchange = new Exchange(signal, method, withoutFragment(url), headerAccess.pairs(sent), content)
+    const exchange = new Exchange(
+      signal,
+      method,
+      withoutFragment(url),
+      headerAccess.pairs(sent),
+      content,
+      proxyFor(url),
+    )
     const head = await exchange.head
     const { status } = head
     const headers = headerAccess.trusted(head.headers, true)

@@ -1,5 +1,5 @@
 import { Blob, File } from '../web/blob'
-import { defineInterface, showFields, toUsvString } from '../web/interface'
+import { defineInterface, refuseCloning, showFields, toUsvString } from '../web/interface'
 import { makeIterable, withPair } from '../web/pairs'
 
 type Entry = [name: string, value: string | File]
@@ -52,6 +52,7 @@ export class FormData implements Iterable<Entry> {
   }
 }
 
+refuseCloning(FormData)
 defineInterface(FormData)
 showFields(FormData.prototype, (form: FormData) =>
   Object.fromEntries(

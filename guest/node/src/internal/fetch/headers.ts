@@ -1,6 +1,6 @@
 import { type InspectOptions, inspect } from 'cellar:native'
 import { inspectCustom } from '../define'
-import { defineInterface } from '../web/interface'
+import { defineInterface, refuseCloning } from '../web/interface'
 import { makeIterable } from '../web/pairs'
 
 type Pair = [name: string, value: string]
@@ -133,4 +133,5 @@ export class Headers implements Iterable<Pair> {
   }
 }
 
+refuseCloning(Headers)
 defineInterface(Headers)

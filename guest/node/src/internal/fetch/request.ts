@@ -1,7 +1,7 @@
 import { parseUrl, type UrlParts } from 'cellar:native'
 import { typeError, unsupported } from '../errors'
 import type { AbortSignal } from '../web/abort'
-import { defineInterface } from '../web/interface'
+import { defineInterface, refuseCloning } from '../web/interface'
 import { contentOf, Message, toBody } from './body'
 import { Headers, isToken } from './headers'
 
@@ -139,4 +139,5 @@ export class Request extends Message {
   }
 }
 
+refuseCloning(Request)
 defineInterface(Request, ['method', 'url', 'headers', ...Object.keys(defaults), 'signal'])

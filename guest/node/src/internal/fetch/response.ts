@@ -1,4 +1,4 @@
-import { defineInterface } from '../web/interface'
+import { defineInterface, refuseCloning } from '../web/interface'
 import { type Body, contentOf, Message, toBody } from './body'
 import { Headers, headerAccess } from './headers'
 import { requireUrl } from './request'
@@ -109,4 +109,5 @@ export class Response extends Message {
   }
 }
 
+refuseCloning(Response)
 defineInterface(Response, 'status statusText headers body bodyUsed ok redirected type url'.split(' '))

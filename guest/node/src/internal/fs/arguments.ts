@@ -3,7 +3,7 @@
 import { decode, type Encoding } from 'cellar:native'
 import { fromText } from '../buffer/bytes'
 import { findEncoding, requireEncoding } from '../buffer/encodings'
-import { invalidType, invalidValue, unsupported } from '../errors'
+import { invalidType, invalidValue } from '../errors'
 import { validateInteger, validateSignal } from '../validate'
 import { constants } from './constants'
 
@@ -98,7 +98,6 @@ export function toOpenFlags(given: unknown): number {
     return flags
   }
   validateInteger(given, 'flags', -(2 ** 31), 2 ** 31 - 1)
-  if (given & constants.O_DIRECTORY) throw unsupported('Opening a file with O_DIRECTORY')
   return (
     (given & constants.O_RDWR ? read | write : given & constants.O_WRONLY ? write : read) |
     (given & constants.O_APPEND ? append : 0) |

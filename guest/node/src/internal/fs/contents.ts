@@ -8,7 +8,7 @@ import { stderr, stdout } from '../process/stdio'
 import { validateBoolean, validateInteger, validateObject } from '../validate'
 import { type Options, textEncoding, toModeBits, toOptions, toPath } from './arguments'
 import { constants } from './constants'
-import { adopt, closeDescriptor, openHandle, withFile } from './descriptors'
+import { adopt, closeDescriptor, inputDescriptor, openHandle, withFile } from './descriptors'
 import { attempt, codeOf, fileError, notSupported } from './errors'
 
 const viewTypes = 'an instance of Buffer, TypedArray, or DataView'
@@ -19,8 +19,12 @@ interface Span {
   position?: unknown
 }
 
+/** These mean the session's streams, and not the host's, which may carry the protocol. */
+const standardStreams: unknown[] = ['/dev/stdin', '/dev/stdout', '/dev/stderr']
+
 export function openSync(path: unknown, flags?: unknown, mode?: unknown): number {
-  return adopt(openHandle(path, flags, mode))
+  const standard = standardStreams.indexOf(path)
+  return standard >= 0 ? standard : adopt(openHandle(path, flags, mode))
 }
 
 export function closeSync(fd: unknown): void {
@@ -28,7 +32,10 @@ export function closeSync(fd: unknown): void {
 }
 
 function readBytes(fd: unknown, into: Uint8Array, position: number | undefined): number {
-  return fd === 0 ? 0 : withFile(fd, 'read', (handle) => native.read(handle, into, position))
+  const source = fd === 0 ? inputDescriptor() : fd
+  return source === undefined && fd === 0
+    ? 0
+    : withFile(source, 'read', (handle) => native.read(handle, into, position))
 }
 
 function writeData(fd: unknown, data: ArrayBufferView | string, position: unknown): number {
@@ -158,23 +165,33 @@ function withDescriptor<T>(file: unknown, flag: unknown, mode: unknown, use: (fd
   }
 }
 
-function readPath(path: string, encoding: native.Encoding | undefined): string | Buffer {
+function readError(error: unknown, path: string): unknown {
+  // A path with a null byte always fails, so it is checked only now.
+  toPath(path)
+  return codeOf(error) === 'EISDIR' ? fileError(error, 'read') : fileError(error, 'open', path)
+}
+
+const { readFile, readText } = native
+
+export function readFileSync(given: unknown, options?: unknown): string | Buffer {
+  const isPlain = options === 'utf8' || options === undefined || options === 'utf-8'
+  if (!isPlain || typeof given !== 'string' || given === '/dev/stdin')
+    return readWithOptions(given, toOptions(options))
   try {
-    return encoding ? native.readText(path, encoding) : new FastBuffer(native.readFile(path))
+    return options ? readText(given, 'utf8') : new FastBuffer(readFile(given))
   } catch (error) {
-    // A path with a null byte always fails, so it is checked only now.
-    toPath(path)
-    throw codeOf(error) === 'EISDIR' ? fileError(error, 'read') : fileError(error, 'open', path)
+    throw readError(error, given)
   }
 }
 
-export function readFileSync(file: unknown, given?: unknown): string | Buffer {
-  const isPlain = given === 'utf8' || given === undefined || given === 'utf-8'
-  if (isPlain && typeof file === 'string') return readPath(file, given && 'utf8')
-  const options = toOptions(given)
+function readWithOptions(file: unknown, options: Options): string | Buffer {
   const encoding = textEncoding(options)
-  if (typeof file !== 'number' && (options.flag ?? 'r') === 'r') return readPath(toPath(file), encoding)
-  const bytes = withDescriptor(file, options.flag, undefined, readToEnd)
+  const path = typeof file === 'number' ? undefined : toPath(file)
+  const isSimple = path !== undefined && path !== '/dev/stdin' && (options.flag ?? 'r') === 'r'
+  if (isSimple && encoding === 'utf8') return readFileSync(path, encoding)
+  const bytes = isSimple
+    ? (readFileSync(path) as Buffer)
+    : withDescriptor(path ?? file, options.flag, undefined, readToEnd)
   return encoding ? native.decode(bytes, encoding) : bytes
 }
 

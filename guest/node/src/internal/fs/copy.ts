@@ -1,7 +1,7 @@
 // `cp`. The walk is a generator that yields each answer of the filter, so that one implementation
 // serves the blocking form and the form that awaits it.
 
-import * as native from 'cellar:native'
+import type * as native from 'cellar:native'
 import { describeType, incompatibleOptions, typeError } from '../errors'
 import { hostPath } from '../path/flavours'
 import { validateBoolean, validateFunction, validateObject } from '../validate'
@@ -12,6 +12,7 @@ import { chmodSync, probe, readlinkSync, symlinkSync, unlinkSync, utimesSync } f
 import { attempt, type Refusal, systemError } from './errors'
 import { isFolder, mkdirSync, readdirSync } from './folders'
 import { later } from './later'
+import { statsOf } from './stats'
 
 const defaults = {
   dereference: false,
@@ -92,7 +93,7 @@ function copyFile(
   }
   if (exists) unlinkSync(to)
   copyFileSync(from, to, options.mode)
-  if (options.preserveTimestamps) utimesSync(to, source.accessed / 1000, source.modified / 1000)
+  if (options.preserveTimestamps) utimesSync(to, source.atimeMs / 1000, source.mtimeMs / 1000)
 }
 
 function copyLink(from: string, to: string, existing: native.Metadata | undefined, options: Options): void {
@@ -122,7 +123,7 @@ function* copyEntry(
   if (options.filter && !(yield options.filter(from, to))) return
   const { dirname, join } = hostPath()
   const source = attempt(
-    () => native.stat(from, options.dereference),
+    () => statsOf(from, options.dereference),
     options.dereference ? 'stat' : 'lstat',
     from,
   )

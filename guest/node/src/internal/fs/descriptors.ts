@@ -1,11 +1,12 @@
 // File descriptors: the numbers that programs hold, and the host's handles behind them.
 
-import { type Handle, open, release, stat, watch } from 'cellar:native'
+import { commandLine, type Handle, open, platform, release, watch } from 'cellar:native'
 import { unsupported } from '../errors'
 import { validateInteger } from '../validate'
 import { toMode, toOpenFlags, toPath } from './arguments'
 import { constants } from './constants'
 import { attempt, badDescriptor, fileError } from './errors'
+import { statsOf } from './stats'
 
 /** An error stands where a file was lost. */
 const files = new Map<number, Handle | Error>()
@@ -14,10 +15,11 @@ const files = new Map<number, Handle | Error>()
 let lastDescriptor = 70_000
 
 const linkLoop = { code: 'ELOOP', errno: -40, description: 'too many symbolic links encountered' }
+const notFolder = { code: 'ENOTDIR', errno: -20, description: 'not a directory' }
 
 function typeAt(path: string, followLink: boolean): number | undefined {
   try {
-    return stat(path, followLink).mode & constants.S_IFMT
+    return statsOf(path, followLink).mode & constants.S_IFMT
   } catch {
     // Opening it will say what is wrong, if anything is.
     return undefined
@@ -26,10 +28,12 @@ function typeAt(path: string, followLink: boolean): number | undefined {
 
 /** The flags that the host's `open` lacks. */
 function checkFlags(path: string, flags: number): void {
-  const { O_EXCL, O_NOFOLLOW, O_NONBLOCK, S_IFCHR, S_IFIFO, S_IFLNK } = constants
+  const { O_DIRECTORY, O_EXCL, O_NOFOLLOW, O_NONBLOCK, S_IFCHR, S_IFDIR, S_IFIFO, S_IFLNK } = constants
   if (flags & O_NOFOLLOW && !(flags & O_EXCL) && typeAt(path, false) === S_IFLNK) {
     throw fileError(linkLoop, 'open', path)
   }
+  if (flags & O_DIRECTORY && (typeAt(path, true) ?? S_IFDIR) !== S_IFDIR)
+    throw fileError(notFolder, 'open', path)
   // It means nothing to a regular file.
   const type = flags & O_NONBLOCK ? typeAt(path, true) : undefined
   if (type === S_IFIFO || type === S_IFCHR) throw unsupported('Opening a pipe or device with O_NONBLOCK')
@@ -48,6 +52,18 @@ export function adopt(handle: Handle, ...owners: unknown[]): number {
   return fd
 }
 
+/** Only a script that `cellar run` was given has the process's input. Elsewhere it may carry the protocol. */
+export const hasInput = () => commandLine().length > 0 && platform().os !== 'win32'
+
+let input: number | undefined
+
+/** The descriptor behind 0, or none if the input is empty. */
+export function inputDescriptor(): number | undefined {
+  if (!hasInput()) return undefined
+  if (typeof files.get(input ?? 0) !== 'number') input = adopt(openHandle('/dev/stdin', 'r', undefined))
+  return input
+}
+
 function lookUp(fd: unknown, syscall: string): Handle | Error {
   const file = files.get(fd as number)
   if (file !== undefined) return file
@@ -64,6 +80,7 @@ export function withFile<T>(fd: unknown, syscall: string, call: (handle: Handle)
 
 /** Closing a lost file is no error, so that clean-up code does not hide what went wrong first. */
 export function closeDescriptor(fd: unknown): void {
+  if (fd === 0 || fd === 1 || fd === 2) return
   const file = lookUp(fd, 'close')
   files.delete(fd as number)
   if (typeof file === 'number') release(file)

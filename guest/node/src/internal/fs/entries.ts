@@ -1,6 +1,7 @@
 // Blocking calls on a file's name and attributes.
 
 import * as native from 'cellar:native'
+import { named } from '../define'
 import { unsupported } from '../errors'
 import { hostPath } from '../path/flavours'
 import { warnDeprecated } from '../process/warnings'
@@ -9,52 +10,53 @@ import { encodeName, toMode, toModeBits, toOptions, toPath, toTime } from './arg
 import { constants } from './constants'
 import { withFile } from './descriptors'
 import { attempt, codeOf, fileError } from './errors'
-import { makeStats } from './stats'
+import { Stats, statsOf, toBigIntStats } from './stats'
 
 interface StatOptions {
   bigint?: boolean
   throwIfNoEntry?: boolean
 }
 
-function inspectPath(given: unknown, followLink: boolean, options: StatOptions | undefined) {
-  const path = typeof given === 'string' ? given : toPath(given)
-  try {
-    return makeStats(native.stat(path, followLink), options)
-  } catch (error) {
-    // A path with a null byte always fails, so it is checked only now.
-    toPath(path)
-    const code = codeOf(error)
-    if (options?.throwIfNoEntry === false && (code === 'ENOENT' || code === 'ENOTDIR')) return undefined
-    throw fileError(error, followLink ? 'stat' : 'lstat', path)
-  }
+/** A walk calls these for every file, so the usual case goes straight to the native. */
+function statMaker(name: string, followLink: boolean) {
+  const { stats } = native
+  const { prototype } = Stats
+  return named(`${name}Sync`, (given: unknown, options?: StatOptions) => {
+    const path = typeof given === 'string' ? given : toPath(given)
+    try {
+      const found = stats(path, followLink, prototype)
+      return (options?.bigint ? toBigIntStats(found) : found) as ReturnType<typeof statsOf>
+    } catch (error) {
+      // A path with a null byte always fails, so it is checked only now.
+      toPath(path)
+      const code = codeOf(error)
+      if (options?.throwIfNoEntry === false && (code === 'ENOENT' || code === 'ENOTDIR')) return undefined
+      throw fileError(error, name, path)
+    }
+  })
 }
 
-export function statSync(path: unknown, options?: StatOptions) {
-  return inspectPath(path, true, options)
-}
-
-export function lstatSync(path: unknown, options?: StatOptions) {
-  return inspectPath(path, false, options)
-}
+export const statSync = statMaker('stat', true)
+export const lstatSync = statMaker('lstat', false)
 
 /** The session's input is like the null device, and its outputs are like pipes. */
 function describeStandardStream(fd: number): native.Metadata {
-  const device = native.stat(require('../../os').devNull, true)
-  return fd === 0 ? device : { ...device, mode: constants.S_IFIFO | 0o600, rdev: 0 }
+  const device = statsOf(require('../../os').devNull, true)
+  return fd === 0 ? device : Object.assign(device, { mode: constants.S_IFIFO | 0o600, rdev: 0 })
 }
 
 export function fstatSync(fd: unknown, options?: StatOptions) {
-  if (fd === 0 || fd === 1 || fd === 2) return makeStats(describeStandardStream(fd), options)
-  return makeStats(
-    withFile(fd, 'fstat', (handle) => native.stat(handle, true)),
-    options,
-  )
+  const isStandard = fd === 0 || fd === 1 || fd === 2
+  const found = isStandard
+    ? describeStandardStream(fd)
+    : withFile(fd, 'fstat', (handle) => statsOf(handle, true))
+  return options?.bigint ? toBigIntStats(found) : found
 }
 
 /** `undefined` when there is nothing that can be looked at. */
 export function probe(path: string, followLink: boolean): native.Metadata | undefined {
   try {
-    return native.stat(path, followLink)
+    return statsOf(path, followLink)
   } catch {
     return undefined
   }
@@ -90,7 +92,7 @@ export function fchmodSync(fd: unknown, mode: unknown): void {
 export function fchownSync(fd: unknown, uid: unknown, gid: unknown): void {
   validateInteger(uid, 'uid', -1, 2 ** 32 - 1)
   validateInteger(gid, 'gid', -1, 2 ** 32 - 1)
-  const owner = withFile(fd, 'fchown', (handle) => native.stat(handle, true))
+  const owner = withFile(fd, 'fchown', (handle) => statsOf(handle, true))
   const keeps = (id: number, present: number) => id === present || (id | 0) === -1
   if (!keeps(uid, owner.uid) || !keeps(gid, owner.gid)) throw unsupported('Changing an owner with fs.fchown')
 }

@@ -8,7 +8,7 @@ import { encodeName, type Options, toMode, toOptions, toPath } from './arguments
 import { constants } from './constants'
 import { probe, unlinkSync } from './entries'
 import { attempt, codeOf, fileError, systemError } from './errors'
-import { type Dirent, makeDirent, toDirents } from './stats'
+import { type Dirent, listDirents, makeDirent, statsOf } from './stats'
 
 const { S_IFMT, S_IFDIR, S_IFLNK } = constants
 
@@ -78,7 +78,8 @@ export function list(
   const root = toPath(given)
   const { recursive = false, withFileTypes } = options
   if (recursive !== null) validateBoolean(recursive, 'options.recursive')
-  if (!recursive && !options.encoding) return withFileTypes ? toDirents(scan(root), root) : scan(root)[0]
+  if (!recursive && !options.encoding)
+    return withFileTypes ? attempt(() => listDirents(root), 'scandir', root) : scan(root)[0]
   const { join, sep } = hostPath()
   const found = []
   const waiting = [{ folder: root, prefix: '' }]
@@ -125,7 +126,7 @@ export function rmdirSync(given: unknown, options?: Options): void {
       'fs.rmdir(path, { recursive: true }) will be removed. Use fs.rm(path, { recursive: true }) instead'
     warnDeprecated('DEP0147', `In future versions of Node.js, ${advice}`)
   }
-  if (options?.recursive && isFolder(attempt(() => native.stat(path, false), 'lstat', path))) removeTree(path)
+  if (options?.recursive && isFolder(attempt(() => statsOf(path, false), 'lstat', path))) removeTree(path)
   else attempt(() => native.removeDirectory(path), 'rmdir', path)
 }
 
@@ -137,7 +138,7 @@ export function rmSync(given: unknown, options: { recursive?: boolean; force?: b
   validateBoolean(force, 'options.force')
   let metadata: native.Metadata
   try {
-    metadata = native.stat(path, false)
+    metadata = statsOf(path, false)
   } catch (error) {
     if (force && codeOf(error) === 'ENOENT') return
     throw fileError(error, 'lstat', path)

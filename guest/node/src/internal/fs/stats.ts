@@ -1,4 +1,4 @@
-import type { Metadata } from 'cellar:native'
+import { type Metadata, readEntries, stats, type Target } from 'cellar:native'
 import { defineHidden, named } from '../define'
 import { warnDeprecated } from '../process/warnings'
 import { constants } from './constants'
@@ -42,14 +42,7 @@ const typeByBits = Array.from({ length: 16 }, (_, bits) => Math.max(entryTypes.i
 export const makeDirent = (name: string | Buffer, bits: number, parentPath: string) =>
   new Dirent(name, typeByBits[bits >> 12], parentPath)
 
-/** Turns a listing into entries, in place. */
-export function toDirents([names, types]: [string[], number[]], parentPath: string): Dirent[] {
-  const entries: unknown[] = names
-  for (let index = 0; index < names.length; index++) {
-    entries[index] = new Dirent(names[index], typeByBits[types[index] >> 12], parentPath)
-  }
-  return entries as Dirent[]
-}
+export const listDirents = (path: string) => readEntries(path, Dirent.prototype, entryType) as Dirent[]
 
 abstract class StatsBase {
   declare mode: number | bigint
@@ -64,12 +57,12 @@ addTypeTests(
     },
 )
 
-const times = { atime: 'accessed', mtime: 'modified', ctime: 'changed', birthtime: 'created' } as const
+const times = ['atime', 'mtime', 'ctime', 'birthtime'] as const
 
 // Dates are made on first use, as most callers want none.
-for (const name of Object.keys(times)) {
+for (const name of times) {
   const keep = (stats: object, value: unknown) => {
-    Object.defineProperty(stats, name, { value, writable: true, enumerable: true, configurable: true })
+    defineHidden(stats, name, value)
     return value
   }
   Object.defineProperty(StatsBase.prototype, name, {
@@ -84,25 +77,6 @@ for (const name of Object.keys(times)) {
   })
 }
 
-function fieldsOf(metadata: Metadata) {
-  return {
-    dev: metadata.dev,
-    mode: metadata.mode,
-    nlink: metadata.nlink,
-    uid: metadata.uid,
-    gid: metadata.gid,
-    rdev: metadata.rdev,
-    blksize: metadata.blksize,
-    ino: metadata.ino,
-    size: metadata.size,
-    blocks: metadata.blocks,
-    atimeMs: metadata.accessed,
-    mtimeMs: metadata.modified,
-    ctimeMs: metadata.changed,
-    birthtimeMs: metadata.created,
-  }
-}
-
 const fieldNames = 'dev mode nlink uid gid rdev blksize ino size blocks atimeMs mtimeMs ctimeMs birthtimeMs'
 
 export function Stats(...values: number[]): StatsBase {
@@ -114,18 +88,17 @@ Object.setPrototypeOf(Stats.prototype, StatsBase.prototype)
 
 class BigIntStats extends StatsBase {}
 
-export function makeStats(metadata: Metadata, options: { bigint?: boolean } | undefined): StatsBase {
-  if (!options?.bigint) return Object.setPrototypeOf(fieldsOf(metadata), Stats.prototype)
-  const stats = new BigIntStats()
-  for (const [name, value] of Object.entries(fieldsOf(metadata)))
-    Reflect.set(stats, name, BigInt(Math.floor(value)))
-  for (const [name, field] of Object.entries(times)) {
-    const whole = Math.floor(metadata[field])
-    Reflect.set(
-      stats,
-      `${name}Ns`,
-      BigInt(whole) * 1_000_000n + BigInt(Math.floor((metadata[field] - whole) * 1e6)),
-    )
+/** Throws an `OsError`. */
+export const statsOf = (target: Target, followLink: boolean) =>
+  stats(target, followLink, Stats.prototype) as Metadata & StatsBase
+
+export function toBigIntStats(metadata: Metadata): StatsBase {
+  const exact = new BigIntStats()
+  for (const [name, value] of Object.entries(metadata)) Reflect.set(exact, name, BigInt(Math.floor(value)))
+  for (const name of times) {
+    const time = metadata[`${name}Ms`]
+    const whole = Math.floor(time)
+    Reflect.set(exact, `${name}Ns`, BigInt(whole) * 1_000_000n + BigInt(Math.floor((time - whole) * 1e6)))
   }
-  return stats
+  return exact
 }

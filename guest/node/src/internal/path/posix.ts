@@ -1,4 +1,5 @@
-import { platform, workingDirectory } from 'cellar:native'
+import { joinPath, platform, workingDirectory } from 'cellar:native'
+import { invalidType } from '../errors'
 import { validateString } from '../validate'
 import * as shared from './shared'
 
@@ -9,15 +10,6 @@ function currentFolder(): string {
   return slashed.slice(slashed.indexOf('/'))
 }
 
-function tidy(path: string): string {
-  if (path === '') return '.'
-  if (path[0] !== '.' && !path.includes('/.') && !path.includes('//')) return path
-  const isRooted = path[0] === '/'
-  const body = shared.collapse(path.split('/'), isRooted).join('/')
-  if (isRooted && body === '') return '/'
-  return `${isRooted ? '/' : ''}${body || '.'}${path.endsWith('/') ? '/' : ''}`
-}
-
 function resolve(...paths: string[]): string {
   let joined = ''
   for (let index = paths.length - 1; joined[0] !== '/' && index >= -1; index--) {
@@ -25,7 +17,7 @@ function resolve(...paths: string[]): string {
     if (typeof path !== 'string') validateString(path, `paths[${index}]`)
     if (path !== '') joined = joined === '' ? path : `${path}/${joined}`
   }
-  const resolved = tidy(joined)
+  const resolved = joinPath(joined) as string
   return resolved.length > 1 && resolved.endsWith('/') ? resolved.slice(0, -1) : resolved
 }
 
@@ -40,7 +32,7 @@ export const posix = {
 
   normalize(path: string): string {
     validateString(path, 'path')
-    return tidy(path)
+    return joinPath(path) as string
   },
 
   isAbsolute(path: string): boolean {
@@ -49,13 +41,13 @@ export const posix = {
   },
 
   join(...paths: string[]): string {
-    let joined = ''
-    for (let index = 0; index < paths.length; index++) {
-      const path = paths[index]
-      if (typeof path !== 'string') validateString(path, 'path')
-      if (path !== '') joined = joined === '' ? path : `${joined}/${path}`
-    }
-    return tidy(joined)
+    const joined = paths.length === 2 ? joinPath(paths[0], paths[1]) : joinPath(...paths)
+    if (joined !== undefined) return joined
+    throw invalidType(
+      'path',
+      'of type string',
+      paths.find((path) => typeof path !== 'string'),
+    )
   },
 
   relative(from: string, to: string): string {

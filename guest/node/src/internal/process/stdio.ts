@@ -1,5 +1,5 @@
-// `process.stdout` and `process.stderr`. They have a writable stream's methods without being one,
-// so that printing does not load the stream library.
+// `process.stdout` and `process.stderr`. They have methods of their own, so that printing does not
+// load the stream library.
 
 import { type Decoder, decodeWith, makeDecoder, nextTick, write } from 'cellar:native'
 import { fromText } from '../buffer/bytes'
@@ -78,6 +78,7 @@ Object.assign(WriteStream.prototype, {
   closed: false,
   destroyed: false,
   errored: null,
+  writableAborted: false,
   writableCorked: 0,
   writableEnded: false,
   writableFinished: false,
@@ -86,6 +87,11 @@ Object.assign(WriteStream.prototype, {
   writableNeedDrain: false,
   writableObjectMode: false,
 })
+
+/** Called when the stream library loads. */
+export function adoptWritable(base: { prototype: object }): void {
+  Object.setPrototypeOf(WriteStream.prototype, base.prototype)
+}
 
 export const stdout = new WriteStream('stdout', 1)
 export const stderr = new WriteStream('stderr', 2)

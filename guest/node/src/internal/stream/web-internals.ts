@@ -1,7 +1,7 @@
 // Everything that depends on the private fields of the web-streams-polyfill package.
 
 import { defineHidden } from '../define'
-import { showFields } from '../web/interface'
+import { refuseCloning, showFields } from '../web/interface'
 
 import streams = require('../vendor/web-streams')
 
@@ -70,6 +70,10 @@ for (const [question, answer] of Object.entries({
       return answer(this)
     },
   })
+}
+
+for (const type of [streams.ReadableStream, streams.WritableStream, streams.TransformStream]) {
+  refuseCloning(type, 'A stream cannot be cloned, and Cellar cannot transfer one.')
 }
 
 showFields(streams.ReadableStream.prototype, (stream: Internals) => ({

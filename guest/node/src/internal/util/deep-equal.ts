@@ -1,4 +1,5 @@
 import { compareBytes, type Kind, kindOf } from 'cellar:native'
+import { inNode, livesInNode } from '../forward'
 
 /** `partial` asks only that the first value contain the second. */
 export type Mode = 'strict' | 'anyPrototype' | 'loose' | 'partial'
@@ -35,6 +36,19 @@ function isSubsequence<T>(whole: ArrayLike<T>, part: ArrayLike<T>, same: (a: T, 
   return matched === part.length
 }
 
+/** Only Node can see what its own objects hold, such as a key's bytes. */
+function isEqualInNode(a: object, b: object, mode: Mode): boolean {
+  if (mode === 'strict' || mode === 'anyPrototype')
+    return inNode('util').isDeepStrictEqual(a, b, mode !== 'strict') === true
+  try {
+    inNode('assert')[mode === 'loose' ? 'deepEqual' : 'partialDeepStrictEqual'](a, b)
+    return true
+  } catch (error) {
+    if (Object(error).code === 'ERR_ASSERTION') return false
+    throw error
+  }
+}
+
 class Comparison {
   readonly #mode: Mode
   /** The objects on the way down from each root, to notice cycles. */
@@ -49,6 +63,7 @@ class Comparison {
     if (Object.is(a, b)) return true
     // biome-ignore lint/suspicious/noDoubleEquals: this is what loose comparison means
     if (!isObject(a) || !isObject(b)) return this.#mode === 'loose' && !isObject(a) && !isObject(b) && a == b
+    if (livesInNode(a) || livesInNode(b)) return isEqualInNode(a, b, this.#mode)
     const shape = shapeOf(a)
     if (shape !== shapeOf(b) || tagOf(a) !== tagOf(b)) return false
     if (this.#mode === 'strict' && Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)) return false
@@ -81,7 +96,8 @@ class Comparison {
       case 'RegExp':
         return a.source === b.source && a.flags === b.flags && a.lastIndex === b.lastIndex
       case 'Error':
-        if (this.#mode !== 'partial' && Object.hasOwn(a, 'cause') !== Object.hasOwn(b, 'cause')) return false
+        if (!this.#sameSize(Number(Object.hasOwn(a, 'cause')), Number(Object.hasOwn(b, 'cause'))))
+          return false
         return sameFields('message', 'name', 'cause', 'errors')
       case 'ArrayBuffer':
       case 'SharedArrayBuffer':

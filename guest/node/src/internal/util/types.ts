@@ -1,5 +1,6 @@
 import { type Kind, kindOf } from 'cellar:native'
 import { named } from '../define'
+import { inNode, livesInNode } from '../forward'
 
 const typedArrayName = Object.getOwnPropertyDescriptor(
   Object.getPrototypeOf(Uint8Array.prototype),
@@ -44,13 +45,10 @@ export const types: Record<string, (value: unknown) => boolean> = {
     ['GeneratorFunction', 'AsyncGeneratorFunction'].includes(functionTag(value)),
 }
 
-// These live in Node, and so are proxies here. Any other value is ruled out without asking it.
 for (const test of ['isCryptoKey', 'isExternal', 'isKeyObject']) {
-  const isInNode = (value: unknown) =>
-    kindOf(value) === 'Proxy' && require('../bridge/remote').remotes.has(value)
   types[test] = named(
     test,
-    (value: unknown) => isInNode(value) && require('../forward').inNode('util/types')[test](value),
+    (value: unknown) => livesInNode(value) && inNode('util/types')[test](value) === true,
   )
 }
 

@@ -1,6 +1,7 @@
 import { platform } from 'cellar:native'
 import { Buffer } from '../buffer/buffer'
 import { fromText, isAnyArrayBuffer, viewBytes } from '../buffer/bytes'
+import { cloneMethod } from '../define'
 import { invalidValue, missingArguments, typeError } from '../errors'
 import { validateObject } from '../validate'
 import { TextDecoder } from './encoding'
@@ -49,6 +50,10 @@ export class Blob {
     return this.#type
   }
 
+  [cloneMethod](): Blob {
+    return new Blob([this], { type: this.#type })
+  }
+
   slice(start?: number, end?: number, type?: string): Blob {
     return new Blob([this.#bytes.subarray(start, end)], { type })
   }
@@ -95,6 +100,10 @@ export class File extends Blob {
 
   get lastModified(): number {
     return this.#lastModified
+  }
+
+  override [cloneMethod](): Blob {
+    return new File([this], this.#name, { type: this.type, lastModified: this.#lastModified })
   }
 }
 

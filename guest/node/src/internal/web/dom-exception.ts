@@ -1,4 +1,4 @@
-import { defineHidden } from '../define'
+import { cloneMethod, defineHidden } from '../define'
 import { defineConstants, defineInterface } from './interface'
 
 /** The legacy codes count from 1. Some have a constant but no name. */
@@ -51,6 +51,11 @@ export class DOMException extends Error {
 
   override get message(): string {
     return #message in this ? this.#message : ''
+  }
+
+  [cloneMethod](): DOMException | undefined {
+    if (!(#name in this)) return undefined
+    return Object.assign(new DOMException(this.#message, this.#name), { stack: this.stack })
   }
 
   get code(): number {

@@ -1,7 +1,7 @@
 // What the classes of the web platform have in common.
 
 import { type InspectOptions, inspect } from 'cellar:native'
-import { defineHidden, exposeMembers, inspectCustom } from '../define'
+import { cloneMethod, defineHidden, exposeMembers, inspectCustom } from '../define'
 import { invalidThis } from '../errors'
 
 /** Passed to the constructors that only the library may call. */
@@ -26,6 +26,16 @@ export function showFields(prototype: object, read: (instance: never) => object)
     },
   }
   defineHidden(prototype, inspectCustom, methods[inspectCustom])
+}
+
+/** Has `structuredClone` throw, where it would else give an empty object. */
+export function refuseCloning(
+  { prototype }: { prototype: object },
+  message = 'Cannot clone object of unsupported type.',
+): void {
+  defineHidden(prototype, cloneMethod, () => {
+    throw new (require('./dom-exception').DOMException)(message, 'DataCloneError')
+  })
 }
 
 /** `shown` names the properties that `inspect` lists. */

@@ -3,7 +3,7 @@
 import { table } from '../define'
 import { forward } from '../forward'
 
-const sockets = forward('http', 'CloseEvent MessageEvent WebSocket')
+const sockets = forward('http', 'WebSocket')
 Object.assign(sockets.WebSocket, table('CONNECTING=0 OPEN=1 CLOSING=2 CLOSED=3'))
 
 export = { ...forward('worker_threads', 'BroadcastChannel MessageChannel MessagePort'), ...sockets }

@@ -2,7 +2,7 @@ import { type InspectOptions, inspect } from 'cellar:native'
 import { inspectCustom } from '../define'
 import { invalidThis, missingArguments, typeError } from '../errors'
 import { percentDecode, percentEncode } from '../url/percent'
-import { defineInterface, nested, toUsvString } from './interface'
+import { defineInterface, nested, refuseCloning, toUsvString } from './interface'
 import { list, makeIterable, withPair } from './pairs'
 
 type Pair = [name: string, value: string]
@@ -145,4 +145,5 @@ export class URLSearchParams {
   }
 }
 
+refuseCloning(URLSearchParams)
 defineInterface(URLSearchParams)

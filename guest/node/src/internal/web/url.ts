@@ -1,6 +1,6 @@
 import { parseUrl, type UrlParts, updateUrl } from 'cellar:native'
 import { missingArguments } from '../errors'
-import { defineInterface, toUsvString } from './interface'
+import { defineInterface, refuseCloning, toUsvString } from './interface'
 import { link, URLSearchParams } from './search-params'
 
 const settable = [
@@ -121,4 +121,5 @@ export class URL {
 for (const name of ['canParse', 'parse', 'createObjectURL', 'revokeObjectURL']) {
   Object.defineProperty(URL, name, { enumerable: true })
 }
+refuseCloning(URL)
 defineInterface(URL, ['href', 'origin', ...settable.slice(0, -1), 'searchParams', 'hash'])
