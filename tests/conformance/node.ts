@@ -54,17 +54,12 @@ function failureOf(program: string, args: string[]): string | undefined {
   return stray ?? ran.error?.message ?? (ran.status === 0 ? undefined : ran.stderr || `status ${ran.status}`)
 }
 
-/** A session has no end, so a second cell sends the `exit` event on which tests check their counts. */
+/** A cell loads the test, so that it runs as a module of its own. */
 function failureInCellar(cellar: string, file: string): string | undefined {
-  for (const left of [join(home, 'sessions'), join(stage, '.tmp')])
-    fs.rmSync(left, { recursive: true, force: true })
-  const cell = (code: string) =>
-    failureOf(cellar, ['run', '--session', basename(file).slice(-60), '-e', code])
+  fs.rmSync(join(stage, '.tmp'), { recursive: true, force: true })
   const load = file.endsWith('.mjs') ? 'await import' : 'require'
-  return (
-    cell(`process.argv = ${JSON.stringify([process.execPath, file])}; void ${load}(process.argv[1])`) ??
-    cell("void process.emit('exit', 0)")
-  )
+  const cell = `process.argv = ${JSON.stringify([process.execPath, file])}; void ${load}(process.argv[1])`
+  return failureOf(cellar, ['run', '-e', cell])
 }
 
 const tallies = new Map(Object.keys(MODULES).map((module) => [module, { passed: 0, counted: 0 }]))

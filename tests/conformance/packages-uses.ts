@@ -169,6 +169,32 @@ export const USES: Use[] = [
       m.removeSync('a')
       return [await m.readJson('e/b/c.json'), await m.pathExists('a')]`,
   }),
+  ...ofKind('Loaders and settings', {
+    'jiti@2.7.0': `
+      fs.writeFileSync('a.ts', 'export const a: number = 1')
+      return (await all.createJiti(process.cwd() + '/main.js', { fsCache: false }).import('./a.ts')).a`,
+    'resolve-from@5.0.0': `
+      fs.writeFileSync('a.js', '')
+      return m('.', './a').slice(-4)`,
+    'cosmiconfig@10.0.1': `
+      fs.writeFileSync('tool.config.cjs', 'module.exports = { a: 1 }')
+      return (await all.cosmiconfig('tool').search()).config`,
+    'dotenv@18.0.10': `
+      fs.writeFileSync('.env', 'A=1\\nB="x y"')
+      m.config({ quiet: true })
+      return [process.env.A, process.env.B]`,
+  }),
+  ...ofKind('Processes and logs', {
+    'execa@10.2.1': `
+      const failed = await all.execa('sh', ['-c', 'cat >&2; exit 3'], { input: 'no' }).catch((error) => error)
+      return [failed.exitCode, failed.stderr, (await all.execa('echo', ['a']).pipe('tr', ['a', 'b'])).stdout]`,
+    'pino@10.4.0': `
+      const log = m({ base: null, timestamp: false }, m.destination({ dest: 1, sync: true }))
+      log.child({ a: 1 }).info({ b: 2 }, 'hello %s', 'you')`,
+    'write-file-atomic@8.0.0': `
+      for (const text of ['first', 'second']) await m('a', text)
+      return [fs.readdirSync('.').filter((name) => name[0] === 'a'), fs.readFileSync('a', 'utf8')]`,
+  }),
   ...ofKind('Network', {
     'express@5.3.0': `
       const app = m().use(m.json()).post('/:id', (request, response) => response.json([request.params, request.body]))

@@ -1,0 +1,31 @@
+// What a script gets from `cellar run` that a differential script cannot show: arguments, input and a status.
+import assert from 'node:assert/strict'
+import { spawnSync } from 'node:child_process'
+import { test } from 'node:test'
+import { built, PATIENCE_MS, Scratch } from '../common/scratch.ts'
+
+const SCRIPTS = {
+  'arguments.cjs': `console.log(require.main === module, process.argv.slice(2), require('util').parseArgs({ strict: false }))`,
+  'whole-input.cjs': `console.log(require('fs').readFileSync(0, 'utf8'))`,
+  'lines.mjs': `import { createInterface } from 'node:readline'
+    for await (const line of createInterface({ input: process.stdin })) console.log([line])`,
+  'status.mjs': 'void (process.exitCode = 7)',
+  'late-failure.mjs': `process.on('exit', (code) => console.log(code)); void setTimeout(() => { throw new Error() })`,
+}
+
+for (const [name, source] of Object.entries(SCRIPTS)) {
+  test(`${name} prints and ends as in Node`, { skip: process.platform === 'win32' }, (t) => {
+    const scratch = new Scratch(t)
+    const file = scratch.write(name, source)
+    const [node, cellar] = [[process.execPath], [built('CELLAR_BINARY'), 'run']].map((program) => {
+      const shell = ['-c', 'printf "one\\ntwo" | "$@"', 'sh', ...program, '--', file, 'first', '--flag']
+      const { stdout, status } = spawnSync('sh', shell, {
+        env: scratch.env,
+        encoding: 'utf8',
+        timeout: PATIENCE_MS,
+      })
+      return { stdout, status }
+    })
+    assert.deepEqual(cellar, node)
+  })
+}
