@@ -196,6 +196,10 @@ export const USES: Use[] = [
       return [fs.readdirSync('.').filter((name) => name[0] === 'a'), fs.readFileSync('a', 'utf8')]`,
   }),
   ...ofKind('Network', {
+    'openai@7.83.0': `
+      const fetch = async (_url, { body }) => Response.json({ sent: JSON.parse(body) })
+      const client = new all.OpenAI({ apiKey: 'none', baseURL: 'http://127.0.0.1', fetch })
+      return client.chat.completions.create({ model: 'any', messages: [] })`,
     'express@5.3.0': `
       const app = m().use(m.json()).post('/:id', (request, response) => response.json([request.params, request.body]))
       const server = app.listen(0, '127.0.0.1')

@@ -29,3 +29,21 @@ for (const [name, source] of Object.entries(SCRIPTS)) {
     assert.deepEqual(cellar, node)
   })
 }
+
+test('a script that uses node:test sums up, and fails if a test did', (t) => {
+  const scratch = new Scratch(t)
+  // With it, Node would report to this test's own runner.
+  Reflect.deleteProperty(scratch.env, 'NODE_TEST_CONTEXT')
+  for (const [body, failures] of [
+    ['', 0],
+    ['throw new Error()', 1],
+  ] as const) {
+    const file = scratch.write(
+      'checks.mjs',
+      `import test from 'node:test'; void test('one', () => { ${body} })`,
+    )
+    const { stdout, status } = scratch.cellar(['run', file])
+    assert.match(stdout, new RegExp(`tests 1\\n[^]* fail ${failures}\\n`))
+    assert.equal(status, failures)
+  }
+})

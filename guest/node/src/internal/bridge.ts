@@ -82,9 +82,28 @@ class BridgedModule {
   }
 }
 
+/** `node:test` sums up when its process is about to exit, which the bridge's never is. */
+function finishTestsAtExit(): void {
+  const own: NodeJS.Process = require('../process')
+  const ifRunning = (act: (node: NodeJS.Process) => void) => () => {
+    if (connection?.loss === undefined) act(load('node:process', false) as NodeJS.Process)
+  }
+  own.once(
+    'beforeExit',
+    ifRunning((node) => node.emit('beforeExit', 0)),
+  )
+  own.once(
+    'exit',
+    ifRunning((node) => {
+      own.exitCode ||= node.exitCode
+    }),
+  )
+}
+
 /** `id` is a builtin's `node:` name or an absolute file name. Gives its exports, or its namespace. */
 export function load(id: string, isImport: boolean): unknown {
   const key = `${isImport} ${id}`
+  if (id === 'node:test' && !modules.has(key)) finishTestsAtExit()
   const module = modules.get(key) ?? new BridgedModule(id, isImport)
   modules.set(key, module)
   return module.value
