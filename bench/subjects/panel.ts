@@ -27,7 +27,8 @@ const FILL = Array.from({ length: VARIABLES }, (_, n) => {
 }).join('\n')
 
 /** Run in the page: the time from the click on the tab to the frame after the one that paints the list. */
-const TIME_OPENING = `new Promise((resolve) => {
+const TIME_OPENING = `new Promise((resolve, reject) => {
+  setTimeout(() => reject(new Error('the list did not appear: ' + document.body.innerText.slice(0, 500))), 30_000)
   const start = performance.now()
   const isListed = () => document.querySelector('.cl-variable') &&
     document.querySelector('.cl-variables header').textContent.includes('${VARIABLES.toLocaleString('en-US')} names')
@@ -76,7 +77,7 @@ async function timeTab(binary: string): Promise<Row> {
 async function settle(page: Page): Promise<void> {
   await page.locator('.cl-card').waitFor()
   await page.waitForLoadState('networkidle')
-  await page.evaluate('new Promise((resolve) => requestIdleCallback(resolve))')
+  await page.evaluate('new Promise((resolve) => requestIdleCallback(resolve, { timeout: 5000 }))')
 }
 
 async function timeCellsBesideListing(binary: string): Promise<Row[]> {

@@ -14,6 +14,7 @@ import {
   region,
   sees,
   start,
+  web,
 } from './ui.ts'
 
 const names = (scope: Page | Locator) => () => scope.locator('.cl-name').allTextContents()
@@ -167,6 +168,20 @@ describe('the REPL tab', () => {
     await session.cancel()
     await sees(alpha, 'Object · 1 entry')
     await isGone(page.getByText('Unconfirmed'))
+  })
+
+  test('asks again for a list that was late', async (t) => {
+    const { page } = await start(t, ['const late = 1'])
+    const pid = web.serverPid
+    assert.ok(pid)
+    process.kill(pid, 'SIGSTOP')
+    try {
+      await goTo(page, 'REPL')
+      await sees(page, 'Unconfirmed')
+    } finally {
+      process.kill(pid, 'SIGCONT')
+    }
+    await becomes(names(page), ['late'])
   })
 
   test('fits a narrow window, in Chinese and in the dark, and works by keyboard', async (t) => {

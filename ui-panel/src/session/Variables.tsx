@@ -12,20 +12,25 @@ import { Preview } from './Preview.tsx'
 import { useRevisionAtRest, useStatus } from './status.ts'
 import { Value } from './Value.tsx'
 
-const ROWS_AT_A_TIME = 60
+const ROWS_AT_A_TIME = 30
 const GLYPHS: Record<Binding['kind'], string> = { variable: 'x', function: 'ƒ', class: 'C', import: '↓' }
 const KINDS = Object.keys(GLYPHS) as Binding['kind'][]
-
-const untilConfirmed = (list?: { confirmed: boolean }) => (list?.confirmed === false ? 1000 : 0)
+const CONFIRM_MS = 1000
 
 export function Variables({ sessionId }: { sessionId: string }) {
   const t = useText()
   const revision = useRevisionAtRest(sessionId)
   const isRunning = useStatus(sessionId)?.running
+  const [isConfirmed, setConfirmed] = useState(true)
   const { data, error, mutate } = useAnswer(
     'repl.bindings',
     { sessionId },
-    { revision, refreshInterval: isRunning ? 0 : untilConfirmed, revalidateOnFocus: false },
+    {
+      revision,
+      refreshInterval: isRunning || isConfirmed ? 0 : CONFIRM_MS,
+      onSuccess: ({ confirmed }) => setConfirmed(confirmed),
+      revalidateOnFocus: false,
+    },
   )
   const all = data?.bindings ?? []
   const reuses = all.reduce((sum, { reuseCount }) => sum + reuseCount, 0)
@@ -46,7 +51,7 @@ export function Variables({ sessionId }: { sessionId: string }) {
       {data && all.length === 0 && (
         <Empty
           icon={<IconCodeOutline16 size={20} />}
-          title={data.confirmed ? t.noVariables : t.waitingForCell}
+          title={data.confirmed ? t.noVariables : isRunning ? t.waitingForCell : t.loading}
           hint={data.confirmed ? t.noVariablesHint : undefined}
         />
       )}

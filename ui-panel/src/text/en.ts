@@ -84,7 +84,7 @@ export const en = {
   cellRunning: 'A cell is running',
   waitingForCell: 'Waiting for the running cell',
   unconfirmed: 'Unconfirmed',
-  unconfirmedHint: 'A cell is running, so this is the last list that was known.',
+  unconfirmedHint: 'The session is busy, so this is the last list that was known.',
   noVariables: 'No variables yet',
   noVariablesHint: 'What the model declares with run_code appears here, and lasts for the whole session.',
   namesAndReuses: (names: number, reuses: number) => `${some(names, 'name')} · ${some(reuses, 'reuse')}`,

@@ -80,7 +80,7 @@ export const zh: Text = {
   cellRunning: '单元运行中',
   waitingForCell: '正在等待运行中的单元',
   unconfirmed: '未确认',
-  unconfirmedHint: '有单元正在运行，这是最近一次得到的列表。',
+  unconfirmedHint: '会话正忙，这是最近一次得到的列表。',
   noVariables: '还没有变量',
   noVariablesHint: '模型用 run_code 声明的名称会出现在这里，并在整个会话中保留。',
   namesAndReuses: (names, reuses) => `${count(names)} 个名称 · 共复用 ${count(reuses)} 次`,
