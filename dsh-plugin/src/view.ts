@@ -52,7 +52,7 @@ export class ReplView {
 
   async bindings(): Promise<Result<'repl.bindings'>> {
     if (!this.mayHaveState) return { bindings: [], confirmed: true }
-    const { busy } = await this.#read(LIST_WAIT_MS, async () => {
+    const { busy } = await this.#read(this.running ? LIST_WAIT_MS : 3 * PAGE_WAIT_MS, async () => {
       const answer = await this.#around.client.request('bindings', { session: this.#session })
       this.#lastList = answer.bindings
       return answer
