@@ -19,6 +19,7 @@ crate::trials![
     a_ptc_plus_file_is_imported_whole_and_once,
     a_draft_reaches_only_a_client_that_takes_drafts,
     the_command_line_shares_the_store,
+    an_entrys_timers_hold_nothing_and_end_with_it,
 ];
 
 const COUNTER: &str = "let n = 0\nexport const next = () => ++n\nexport const two = 2";
@@ -245,4 +246,21 @@ fn the_command_line_shares_the_store() {
     assert_eq!(succeed(home, &["run", "-e", "typeof util"]), "undefined\n");
     succeed(home, &["binding", "remove", "util"]);
     assert_eq!(succeed(home, &["binding", "list"]), "");
+}
+
+fn an_entrys_timers_hold_nothing_and_end_with_it() {
+    let source = "export const sleep = () => new Promise(done => setTimeout(done, 5))
+        export const tick = () => new Promise(done => { globalThis.onTick = done })
+        setInterval(() => globalThis.onTick?.(), 1);
+        (async () => { for (;;) { await sleep(); globalThis.onTick?.() } })()";
+    let home = temp();
+    let mut server = Server::start(home.path());
+    save(&mut server, json!({ "name": "clock", "source": source }));
+    let late = "await clock.tick(); setTimeout(() => console.log('late'), 30); undefined";
+    assert_eq!(succeed(home.path(), &["run", "-e", late]), "late\n");
+
+    server.value("a", "await clock.tick(); 1");
+    save(&mut server, json!({ "name": "clock", "source": "export const two = 2" }));
+    let count = "let ticks = 0; globalThis.onTick = () => ticks++; await new Promise(done => setTimeout(done, 40)); ticks";
+    assert_eq!(server.value("a", count), 0);
 }

@@ -53,3 +53,8 @@ function outer() {
   return getCallSites(1)[0].functionName
 }
 console.log(outer(), process.stdout.writableLength, process.stdout.destroyed, navigator.userAgent)
+
+for (const zone of ['Asia/Tokyo', 'Europe/Paris']) {
+  process.env.TZ = zone
+  console.log(new Date(0).getHours(), new Intl.DateTimeFormat().resolvedOptions().timeZone)
+}

@@ -46,8 +46,8 @@ unsafe impl Sync for Allocator {}
 #[global_allocator]
 static ALLOCATOR: Allocator = Allocator { with_room: [const { Cell::new(null_mut()) }; _], in_use: Cell::new(0) };
 
-pub fn bytes_in_use() -> usize {
-    ALLOCATOR.in_use.get()
+pub fn bytes_in_use() -> &'static Cell<usize> {
+    &ALLOCATOR.in_use
 }
 
 fn block_size(layout: Layout) -> Option<usize> {

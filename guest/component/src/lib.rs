@@ -26,7 +26,7 @@ struct Component;
 
 impl generated::Guest for Component {
     fn initialize(library: Vec<(String, String)>) -> Result<(), String> {
-        cellar_repl::set_bounds(USABLE_STACK, allocator::bytes_in_use);
+        cellar_repl::set_bounds(USABLE_STACK, allocator::bytes_in_use());
         REPL.set(Some(Repl::new(library)?));
         std::panic::set_hook(Box::new(|panic| host().last_words(panic.payload_as_str().unwrap_or("a panic"))));
         Ok(())

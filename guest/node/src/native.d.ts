@@ -163,6 +163,8 @@ declare module 'cellar:native' {
   export function keepAlive(handle: Handle, keep: boolean): void
   /** `delay` is in whole milliseconds. With 0, it fires on the next turn, as `setImmediate` does. */
   export function startTimer(delay: number, repeat: boolean): Handle
+  /** Sets the zone of local times. `undefined` goes back to the host's. */
+  export function setTimeZone(name: string | undefined): void
 
   // Files. See wit/files.wit. A failure throws an `OsError`.
 

@@ -9,9 +9,11 @@ use std::rc::Rc;
 
 use boa_engine::host_scope::HostValue;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::vm::SourcePath;
 use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsValue, Module, NativeFunction};
 use cellar_abi::bindings::{Global, GlobalScope};
 use cellar_abi::run_code::{Failure, Step};
+use cellar_abi::{Handle, host};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::diagnostic::warn;
@@ -50,6 +52,32 @@ pub struct Globals {
     loading: RefCell<Option<(String, Option<Module>)>>,
     /// For each id, the members of its namespace that cells have assigned.
     overrides: RefCell<FxHashMap<String, JsObject>>,
+    /// The timers that entries run on their own, with their ids.
+    timers: RefCell<FxHashMap<Handle, String>>,
+    /// The entry whose timer fired last, if nothing has happened since.
+    woken: RefCell<Option<String>>,
+}
+
+impl Globals {
+    /// A timer that an entry starts as it loads, or from such a timer, keeps nothing running and ends with the entry.
+    pub fn adopt_timer(&self, timer: Handle, context: &Context) {
+        let is_entrys = |path: &SourcePath| path.to_string().ends_with(FILE_SUFFIX);
+        // A cell that awaited the entry also goes on from its timer.
+        let woken = self.woken.borrow().clone().filter(|_| context.stack_trace().any(|frame| is_entrys(&frame.position().path)));
+        if let Some(id) = self.loading.borrow().as_ref().map(|(id, _)| id.clone()).or(woken) {
+            host().keep_alive(timer, false);
+            self.timers.borrow_mut().insert(timer, id);
+        }
+    }
+
+    /// `None` for a cell, or for any other event.
+    pub fn note_wake(&self, timer: Option<Handle>) {
+        self.woken.replace(timer.and_then(|timer| self.timers.borrow().get(&timer).cloned()));
+    }
+
+    pub fn forget_timer(&self, timer: Handle) {
+        self.timers.borrow_mut().remove(&timer);
+    }
 }
 
 /// All that a loaded module depends on, but for the exports that are offered.
@@ -174,6 +202,7 @@ pub fn give_up(id: &str, failure: &Failure, state: &State, context: &mut Context
     let mut entries = state.globals.entries.borrow_mut();
     let Some(entry) = entries.get_mut(id) else { return };
     entry.progress = Progress::Failed;
+    entry.withdraw(state, context);
     let first_line = failure.message.lines().next().unwrap_or_default();
     let reason = first_line.split_once("]: ").map_or(first_line, |(_, reason)| reason);
     let message = format!("the global binding {:?} failed to load: {reason}", entry.global.name);
@@ -197,6 +226,9 @@ impl Entry {
     }
 
     fn withdraw(&mut self, state: &State, context: &mut Context) {
+        for (timer, _) in state.globals.timers.borrow_mut().extract_if(|_, id| *id == self.global.id) {
+            state.handles.release(timer);
+        }
         for (name, getter) in self.given.drain(..) {
             state.scope.exchange(&name, &HostValue::Getter(getter), HostValue::Empty, context);
         }

@@ -79,6 +79,7 @@ impl Handles {
 
 pub fn deliver(event: Event, state: &State, context: &mut Context) {
     let handles = &state.handles;
+    state.globals.note_wake(if let Event::Timer(timer) = event { Some(timer) } else { None });
     let result = match event {
         Event::Timer(handle) => {
             let watcher = handles.watchers.borrow().get(&handle).cloned();

@@ -21,7 +21,7 @@ use crate::{api, graph, inspect, js, modules, origin};
 const MAX_CALL_DEPTH: usize = 10_400;
 
 /// Tells the engine how far the stack may grow from here, and how to learn the size of the heap.
-pub fn set_bounds(stack_bytes: usize, heap_bytes: fn() -> usize) {
+pub fn set_bounds(stack_bytes: usize, heap_bytes: &'static std::cell::Cell<usize>) {
     boa_engine::ast::stack::allow(stack_bytes);
     boa_gc::set_meter(heap_bytes);
 }

@@ -61,6 +61,8 @@ pub struct Surroundings {
     uptime: Cell<u64>,
     time_zone: RefCell<Option<TimeZone>>,
     language: RefCell<Option<String>>,
+    /// What a cell has made of `process.env.TZ`.
+    chosen_zone: RefCell<Option<String>>,
 }
 
 impl Surroundings {
@@ -91,8 +93,13 @@ impl Surroundings {
     }
 
     pub fn time_zone(&self) -> TimeZone {
-        let load = || TimeZone::get(&host().time_zone()).unwrap_or(TimeZone::UTC);
-        self.time_zone.borrow_mut().get_or_insert_with(load).clone()
+        let name = || self.chosen_zone.borrow().clone().unwrap_or_else(|| host().time_zone());
+        self.time_zone.borrow_mut().get_or_insert_with(|| TimeZone::get(&name()).unwrap_or(TimeZone::UTC)).clone()
+    }
+
+    pub fn choose_time_zone(&self, name: Option<String>) {
+        self.chosen_zone.replace(name);
+        self.time_zone.take();
     }
 
     /// As Node finds it: `zh_CN.UTF-8` is `zh-CN`, and `C` is `en-US`.

@@ -16,6 +16,7 @@ pub(crate) const CAPACITY: usize = 4 << 30;
 pub(crate) const GUARD: usize = 32 << 20;
 /// The top of the stack, which every call uses and which is not worth giving back.
 const WARM_STACK: usize = 256 << 10;
+const SMALL_GROWTH: usize = 1 << 20;
 
 /// How a heap finds what changed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -40,7 +41,13 @@ impl Shared {
         let grown = if len - self.layout.len > self.limit.load(Relaxed) {
             Err(io::ErrorKind::OutOfMemory.into())
         } else {
-            self.tracker.memory.commit(self.len.load(Relaxed)..len)
+            let added = self.len.load(Relaxed)..len;
+            // The allocator is about to use all of a small step, and one call is cheaper than its faults.
+            self.tracker.memory.commit(added.clone()).inspect(|()| {
+                if added.len() <= SMALL_GROWTH {
+                    self.tracker.memory.populate(added);
+                }
+            })
         };
         self.refused.store(grown.is_err(), Relaxed);
         grown.map(|()| self.len.store(len, Relaxed))
@@ -177,6 +184,11 @@ impl Heap {
         let len = self.shared.len.swap(tracker.committed_len(), Relaxed);
         tracker.memory.decommit(tracker.committed_len()..len);
         self.shared.refused.store(false, Relaxed);
+    }
+
+    /// Gives back the memory that only makes the next large cell quicker.
+    pub fn cool(&mut self) {
+        self.shared.tracker.cool();
     }
 
     /// Gives back the pages that deep recursion left on the stack.

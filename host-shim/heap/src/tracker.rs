@@ -1,7 +1,7 @@
 //! Finds the bytes that changed since the last commit, at a cost that follows the change.
 //!
 //! A page is either closed or open. A closed page is write-protected and as it was at the last
-//! commit. The first write to it faults, which copies it to the same offset in a shadow region and
+//! commit. The first write to it faults, which copies it to the next place in a shadow region and
 //! opens it. So comparing open pages with their shadows gives the change, and copying the shadows
 //! back undoes it. Pages that cells keep writing stay open, so a small cell takes almost no faults.
 //!
@@ -18,6 +18,8 @@ const HOT_BYTES: usize = 384 << 10;
 /// After this many faults, work is sweeping the heap, and each fault opens a whole window.
 const FAULTS_BEFORE_WINDOWS: usize = 96;
 const WINDOW_BYTES: usize = 256 << 10;
+/// How much of the shadow region keeps its memory between commits. Fresh pages cost more than the copying.
+const WARM_SHADOW: usize = 32 << 20;
 /// Changes are reported in units of this many bytes.
 const UNIT: usize = 16;
 
@@ -25,6 +27,9 @@ const UNIT: usize = 16;
 pub struct Tracker {
     pub memory: Region,
     shadow: Region,
+    /// For each open page, the offset of its shadow.
+    places: Region,
+    next_place: AtomicUsize,
     /// One bit for each page of memory, set while it is open.
     bits: Region,
     page: usize,
@@ -40,9 +45,12 @@ impl Tracker {
         let page = os::page_size();
         let bits = Region::reserve(capacity / page / 8)?;
         bits.commit(0..capacity / page / 8)?;
+        let places = Region::reserve(capacity / page * size_of::<usize>())?;
+        places.commit(0..capacity / page * size_of::<usize>())?;
         let start = mutable / page * page;
         let (memory, shadow) = (Region::reserve(capacity + guard)?, Region::reserve(capacity)?);
-        Ok(Self { memory, shadow, bits, page, protects, start, end: start.into(), faults: 0.into() })
+        let (end, next_place) = (start.into(), start.into());
+        Ok(Self { memory, shadow, places, next_place, bits, page, protects, start, end, faults: 0.into() })
     }
 
     pub fn committed_len(&self) -> usize {
@@ -79,9 +87,30 @@ impl Tracker {
         pages
     }
 
-    fn copy_page(&self, from: &Region, to: &Region, offset: usize) {
-        // SAFETY: tracked pages are committed in both regions, and no guest code runs meanwhile.
-        unsafe { std::ptr::copy_nonoverlapping(from.at(offset), to.at(offset), self.page) };
+    fn place(&self, offset: usize) -> &AtomicUsize {
+        // SAFETY: `places` is committed and page-aligned, with an entry for every possible page.
+        unsafe { &*self.places.at(offset / self.page * size_of::<usize>()).cast() }
+    }
+
+    fn shadow_of(&self, offset: usize) -> *mut u8 {
+        self.shadow.at(self.place(offset).load(Relaxed))
+    }
+
+    /// An open page as it is now, and as it was at the last commit.
+    fn versions(&self, offset: usize) -> (&[u8], &[u8]) {
+        // SAFETY: both are committed, and no guest code runs meanwhile.
+        unsafe { (self.memory.slice(offset, self.page), std::slice::from_raw_parts(self.shadow_of(offset), self.page)) }
+    }
+
+    fn update_shadow(&self, offset: usize) {
+        // SAFETY: as in `versions`.
+        unsafe { std::ptr::copy_nonoverlapping(self.memory.at(offset), self.shadow_of(offset), self.page) };
+    }
+
+    /// The shadow region is as long as tracked memory, so there is always room.
+    fn add_shadow(&self, offset: usize) {
+        self.place(offset).store(self.next_place.fetch_add(self.page, Relaxed), Relaxed);
+        self.update_shadow(offset);
     }
 
     /// Handles a write to a closed page. It allocates nothing, since a signal handler calls it.
@@ -102,7 +131,7 @@ impl Tracker {
             return false;
         }
         for offset in range.step_by(self.page).filter(|&offset| !self.is_open(offset)) {
-            self.copy_page(&self.memory, &self.shadow, offset);
+            self.add_shadow(offset);
             self.set_open(offset, true);
         }
         true
@@ -127,8 +156,7 @@ impl Tracker {
         let open = self.open_pages();
         let mut hot = Vec::new();
         for &offset in &open {
-            // SAFETY: open pages are committed in both regions, and no guest code runs meanwhile.
-            let (now, before) = unsafe { (self.memory.slice(offset, self.page), self.shadow.slice(offset, self.page)) };
+            let (now, before) = self.versions(offset);
             if now != before {
                 differences(now, before, offset, changed);
                 hot.push(offset);
@@ -138,9 +166,10 @@ impl Tracker {
         if hot.len() > limit {
             hot.clear();
         }
-        hot.iter().for_each(|&offset| self.copy_page(&self.memory, &self.shadow, offset));
         if open.len() > limit {
             self.close_all_but(&hot, &open);
+        } else {
+            hot.iter().for_each(|&offset| self.update_shadow(offset));
         }
         self.faults.store(0, Relaxed);
     }
@@ -148,9 +177,11 @@ impl Tracker {
     pub fn roll_back(&self) {
         let open = self.open_pages();
         for &offset in &open {
-            // SAFETY: as in `commit`. Comparing first leaves pages that are shared with a file shared.
-            if unsafe { self.memory.slice(offset, self.page) != self.shadow.slice(offset, self.page) } {
-                self.copy_page(&self.shadow, &self.memory, offset);
+            // Comparing first leaves pages that are shared with a file shared.
+            let (now, before) = self.versions(offset);
+            if now != before {
+                // SAFETY: as in `versions`.
+                unsafe { std::ptr::copy_nonoverlapping(self.shadow_of(offset), self.memory.at(offset), self.page) };
             }
         }
         if self.protects {
@@ -161,14 +192,26 @@ impl Tracker {
 
     /// Closes the open pages between those to keep, one system call for each gap.
     fn close_all_but(&self, keep: &[usize], open: &[usize]) {
+        let used = self.next_place.swap(self.start, Relaxed);
+        if used > self.start + WARM_SHADOW {
+            self.shadow.discard(self.start + WARM_SHADOW..used);
+        }
+        keep.iter().for_each(|&offset| self.add_shadow(offset));
         for gap in open.split(|offset| keep.binary_search(offset).is_ok()) {
             let (Some(&first), Some(&last)) = (gap.first(), gap.last()) else { continue };
             if self.memory.set_writable(first..last + self.page, false).is_ok() {
                 gap.iter().for_each(|&offset| self.set_open(offset, false));
-                self.shadow.discard(first..last + self.page);
             } else {
-                gap.iter().for_each(|&offset| self.copy_page(&self.memory, &self.shadow, offset));
+                gap.iter().for_each(|&offset| self.add_shadow(offset));
             }
+        }
+    }
+
+    /// Gives back the shadows that are not in use.
+    pub fn cool(&self) {
+        let unused = self.next_place.load(Relaxed)..self.committed_len();
+        if !unused.is_empty() {
+            self.shadow.discard(unused);
         }
     }
 }

@@ -146,7 +146,8 @@ impl files::Host for Host {
             let mut bytes = Vec::new();
             if expected <= limit {
                 bytes.try_reserve_exact(expected as usize + 1)?;
-                file.take(limit + 1).read_to_end(&mut bytes)?;
+                // As in Node, a file that says how long it is ends there. That saves a call.
+                file.take(if expected > 0 { expected } else { limit + 1 }).read_to_end(&mut bytes)?;
             }
             if expected.max(bytes.len() as u64) > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
         };

@@ -8,7 +8,7 @@ use crate::Result;
 impl Live {
     fn wait_for_handles(&mut self, cancels: u64) -> Result<()> {
         while self.is_kept_alive(cancels) {
-            let until = self.next_chore().unwrap_or_else(|| Instant::now() + SAVE_DELAY);
+            let until = self.next_chore().into_iter().fold(Instant::now() + SAVE_DELAY, Instant::min);
             let event = self.receive(until, cancels);
             self.between_cells(event)?;
         }

@@ -17,6 +17,8 @@ use crate::{Cell, CellResult, Cellar, Error, Limits, Result};
 
 /// How long a timer's changes may stay unstored.
 pub(super) const SAVE_DELAY: Duration = Duration::from_millis(400);
+/// Longer than a model takes between two cells of one task.
+const COOL_DELAY: Duration = Duration::from_secs(30);
 
 pub struct Live {
     pub(super) cellar: Cellar,
@@ -32,6 +34,8 @@ pub struct Live {
     pub(super) losses: VecDeque<(Handle, LossCause)>,
     /// When to store changes that were made between cells.
     pub(super) save_at: Option<Instant>,
+    /// When to give back the memory that only speeds up the next large cell.
+    cool_at: Option<Instant>,
     /// The session runs a program to its end and is then thrown away, so callbacks need no commits.
     pub(super) is_last_run: bool,
     /// Whether a limit has stopped a callback of the last run, which ends it.
@@ -83,6 +87,7 @@ impl Live {
             limits,
             losses,
             save_at: None,
+            cool_at: None,
             is_last_run: false,
             has_stopped_callback: false,
             globals: None,
@@ -262,6 +267,7 @@ impl Live {
 
     pub(super) fn save(&mut self, step: store::Step, label: Option<&str>) -> io::Result<()> {
         let saved = self.instance.save(|memory, changed| self.log.append(step, label, memory, changed));
+        self.cool_at = Some(Instant::now() + COOL_DELAY);
         self.save_at = saved.is_err().then(|| Instant::now() + 10 * SAVE_DELAY);
         saved
     }
@@ -320,7 +326,7 @@ impl Live {
 
     /// When [`Live::between_cells`] next has something to do.
     pub fn next_chore(&self) -> Option<Instant> {
-        self.save_at.into_iter().chain(self.instance.host().handles.next_due()).min()
+        [self.save_at, self.cool_at, self.instance.host().handles.next_due()].into_iter().flatten().min()
     }
 
     pub fn between_cells(&mut self, event: Option<Event>) -> Result<()> {
@@ -329,6 +335,9 @@ impl Live {
         }
         if self.save_at.is_some_and(|due| due <= Instant::now()) {
             let _ = self.save_pending();
+        }
+        if self.cool_at.take_if(|due| *due <= Instant::now()).is_some() {
+            self.instance.heap.cool();
         }
         Ok(())
     }

@@ -49,7 +49,7 @@ impl Worker {
         loop {
             let idle_at = self.last_request + self.cellar.0.idle_time;
             let until = match &self.live {
-                Some(live) => live.next_chore().unwrap_or(idle_at),
+                Some(live) => live.next_chore().map_or(idle_at, |due| due.min(idle_at)),
                 None if self.inbox.try_retire() => return,
                 None => Instant::now(),
             };

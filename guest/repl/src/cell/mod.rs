@@ -86,6 +86,7 @@ pub fn internal(source: String) -> Cell {
 
 /// Like [`start`], with something to do once the cell has succeeded. It is not counted as a cell of its own.
 pub fn start_then(cell: Cell, then: Option<Then>, state: &Rc<State>, context: &mut Context) -> Step {
+    state.globals.note_wake(None);
     let cells = &state.cells;
     cells.has_printed.set(false);
     state.surroundings.refresh();

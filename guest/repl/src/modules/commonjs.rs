@@ -233,6 +233,10 @@ impl Prepared {
         // Old packages take a module without a parent for the program's main one.
         let parent = importer.and_then(|importer| js::own_data(cache, &js::key(importer)));
         let parent = parent.unwrap_or_else(|| js::object([("id", js::string("."))], context).into());
+        let siblings = parent.as_object().and_then(|parent| js::own_data(&parent, &js::key("children"))?.into_object());
+        if let Some(Ok(siblings)) = siblings.map(JsArray::from_object) {
+            siblings.push(module.clone(), context)?;
+        }
         js::define(&module, js::key("parent"), parent, false);
         js::define(&module, js::key("require"), require.clone(), false);
         js::define(cache, js::key(path), module.clone(), true);

@@ -279,9 +279,26 @@ pub fn require_module(path: &str, modules: &Modules, context: &mut Context) -> J
     let replacement = js::key("module.exports");
     if namespace.has_property(replacement.clone(), context)? {
         namespace.get(replacement, context)
+    } else if namespace.has_property(js::key("default"), context)? && !namespace.has_property(js::key("__esModule"), context)? {
+        Ok(marked(path, modules, context)?.namespace(context).into())
     } else {
         Ok(namespace.into())
     }
+}
+
+/// A module's exports with `__esModule`, by which compiled code knows to take `default` as the default.
+fn marked(path: &str, modules: &Modules, context: &mut Context) -> JsResult<Module> {
+    let key = (path.to_owned(), "__esModule".to_owned());
+    if let Some(module) = modules.esm.borrow().get(&key) {
+        return Ok(module.clone());
+    }
+    let url = serde_json::Value::from(paths::to_url(path));
+    let source = format!("export * from {url}; export {{ default }} from {url}; export const __esModule = true");
+    let module = Module::parse(Source::from_reader(source.as_bytes(), Some(path.as_ref())), None, context)?;
+    link(&module, context)?;
+    module.evaluate(context)?;
+    modules.esm.borrow_mut().insert(key, module.clone());
+    Ok(module)
 }
 
 /// One of a cell's imports, found and checked but not yet run.

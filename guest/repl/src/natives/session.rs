@@ -59,9 +59,18 @@ pub(super) const NATIVES: &[(&str, Native)] = &[
     ("createRequire", |args, cx| Ok(modules::make_require(Some(&args.text(0)?), cx).into())),
     ("builtinModules", |_, cx| Ok(js::array(modules::node_builtins().map(|name| js::string(&name)), cx))),
     ("watch", |args, cx| nothing(State::of(cx).handles.watch(args.handle(0)?, args.object(1)?))),
-    ("release", |args, cx| nothing(State::of(cx).handles.release(args.handle(0)?))),
+    ("release", |args, cx| {
+        let (state, handle) = (State::of(cx), args.handle(0)?);
+        state.globals.forget_timer(handle);
+        nothing(state.handles.release(handle))
+    }),
     ("keepAlive", |args, _| nothing(host().keep_alive(args.handle(0)?, args.flag(1)))),
-    ("startTimer", |args, _| Ok((host().start_timer(args.u32(0)?, args.flag(1)) as f64).into())),
+    ("startTimer", |args, cx| {
+        let timer = host().start_timer(args.u32(0)?, args.flag(1));
+        State::of(cx).globals.adopt_timer(timer, cx);
+        Ok((timer as f64).into())
+    }),
+    ("setTimeZone", |args, cx| nothing(State::of(cx).surroundings.choose_time_zone(args.text(0).ok()))),
     ("sleep", |args, _| nothing(host().sleep(args.u32(0)?))),
     ("commandLine", |_, cx| Ok(js::array(host().command_line().iter().map(|part| js::string(part)), cx))),
     ("fillRandom", |args, _| {

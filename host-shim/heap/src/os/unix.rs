@@ -51,6 +51,16 @@ impl Region {
         unsafe { libc::madvise(address, len, libc::MADV_DONTNEED) };
     }
 
+    /// A hint that all of a committed range is about to be written.
+    pub fn populate(&self, range: Range<usize>) {
+        let (_address, _len) = self.span(range);
+        #[cfg(target_os = "linux")]
+        // SAFETY: the range is inside this region, and its contents do not change.
+        unsafe {
+            libc::madvise(_address, _len, libc::MADV_POPULATE_WRITE)
+        };
+    }
+
     /// Maps a private copy of part of a file. False if that part is not whole pages.
     pub fn map(&self, range: Range<usize>, file: &File, offset: u64) -> bool {
         if range.is_empty() || !(range.start | range.end | offset as usize).is_multiple_of(page_size()) {

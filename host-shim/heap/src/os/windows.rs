@@ -51,6 +51,8 @@ impl Region {
         unsafe { VirtualAlloc(address, len, MEM_RESET, PAGE_READWRITE) };
     }
 
+    pub fn populate(&self, _: Range<usize>) {}
+
     pub fn map(&self, _: Range<usize>, _: &File, _: u64) -> bool {
         false
     }

@@ -1,6 +1,6 @@
 // `process.env`. The host's variables are read on each use; the heap holds only a cell's changes.
 
-import { environment, platform, variable } from 'cellar:native'
+import { environment, platform, setTimeZone, variable } from 'cellar:native'
 import { defineHidden, inspectCustom } from '../define'
 import { typeError } from '../errors'
 
@@ -21,6 +21,7 @@ function read(name: string | symbol): string | undefined {
 function record(name: string, value: string | undefined): void {
   changes.set(keyOf(name), { name, value })
   envState.revision++
+  if (keyOf(name) === 'TZ') setTimeZone(value)
 }
 
 function assign(key: string | symbol, given: unknown): true {
