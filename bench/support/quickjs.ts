@@ -20,6 +20,7 @@ export function startQuickJs() {
   const python = spawn(PYTHON, [script], { stdio: ['pipe', 'pipe', 'inherit'] })
   const answers = createInterface(python.stdout)[Symbol.asyncIterator]()
   return {
+    pid: python.pid,
     /** The milliseconds that the script takes, measured inside Python. A wrong answer throws. */
     async time(code: string, expected: unknown): Promise<number> {
       python.stdin.write(`${JSON.stringify(code)}\n`)

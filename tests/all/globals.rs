@@ -261,6 +261,7 @@ fn an_entrys_timers_hold_nothing_and_end_with_it() {
 
     server.value("a", "await clock.tick(); 1");
     save(&mut server, json!({ "name": "clock", "source": "export const two = 2" }));
-    let count = "let ticks = 0; globalThis.onTick = () => ticks++; await new Promise(done => setTimeout(done, 40)); ticks";
+    let count =
+        "let ticks = 0; globalThis.onTick = () => ticks++; await new Promise(done => setTimeout(done, 40)); ticks";
     assert_eq!(server.value("a", count), 0);
 }

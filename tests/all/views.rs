@@ -63,12 +63,13 @@ fn looking_runs_no_user_code() {
          const proxy = new Proxy({ a: 1 }, new Proxy({}, { get: trap }))
          const error = new Error('e', { cause: 1 }); Error.prepareStackTrace = trap
          const all = [{ get g() { return trap() }, [Symbol.for('nodejs.util.inspect.custom')]: trap, toString: trap },
-           proxy, Object.create(proxy), error, new (class { get [Symbol.toStringTag]() { return trap() } })()]",
+           proxy, Object.create(proxy), error, new (class { get [Symbol.toStringTag]() { return trap() } })(),
+           new (class extends Error { get message() { return trap() } })()]",
     );
     let page = inspect(&mut server, "all", &[], 0, 50);
     assert_eq!((&page["entries"][1]["type"], &page["entries"][1]["size"]), (&json!("Proxy"), &json!(0)));
     assert_eq!(inspect(&mut server, "all", &[0], 0, 1)["entries"][0]["preview"], "[Getter]");
-    (1..5).for_each(|index| drop(inspect(&mut server, "all", &[index], 0, 50)));
+    (1..6).for_each(|index| drop(inspect(&mut server, "all", &[index], 0, 50)));
     assert_eq!(
         column(&server.call("bindings", json!({ "session": "a" }))["bindings"], "name"),
         json!(["all", "error", "proxy", "trap"])

@@ -41,8 +41,8 @@ export class Scratch {
   }
 
   /** A client of `cellar serve`, until the test ends. */
-  serve(): CellarClient {
-    const client = new CellarClient({ binary: built('CELLAR_BINARY'), env: this.env })
+  serve(binary = built('CELLAR_BINARY')): CellarClient {
+    const client = new CellarClient({ binary, env: this.env })
     this.defer(() => client.stop())
     return client
   }

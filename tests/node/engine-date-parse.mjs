@@ -66,3 +66,5 @@ for (const text of local) {
   ]
   console.log(JSON.stringify(text), fields.join())
 }
+
+console.log(Date.parse('20246-01-10 02:30'), Date.parse('20246-07-10 02:30'))

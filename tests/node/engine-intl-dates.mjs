@@ -42,3 +42,19 @@ try {
 } catch (error) {
   show(error.name)
 }
+
+const CONVENTIONS = [
+  { dateStyle: 'full' },
+  { timeStyle: 'full' },
+  { timeStyle: 'short' },
+  { dateStyle: 'full', timeStyle: 'long' },
+  { weekday: 'short', month: 'short', day: 'numeric' },
+  { hour12: false },
+  { timeZoneName: 'long' },
+  { hour: 'numeric', minute: '2-digit', timeZoneName: 'short' },
+]
+for (const locale of ['zh-TW', 'zh-HK', 'ja', 'ko', 'es']) {
+  for (const options of CONVENTIONS) {
+    show(new Date('2024-03-05T14:07:09Z').toLocaleString(locale, { ...options, timeZone: 'Asia/Shanghai' }))
+  }
+}

@@ -64,8 +64,17 @@ console.log(
 
 writeFileSync('live.mjs', 'export default 1; export let n = 0; export const up = () => n++')
 writeFileSync('named.mjs', 'export const n = 0')
-writeFileSync('parent.cjs', "require('./call.cjs'); require('./leaf.cjs'); exports.last = module.children.at(-1).exports")
+writeFileSync(
+  'parent.cjs',
+  "require('./call.cjs'); require('./leaf.cjs'); exports.last = module.children.at(-1).exports",
+)
 writeFileSync('leaf.cjs', 'module.exports = 7')
 const live = require('./live.mjs')
 live.up()
-console.log(live.__esModule, live.n, live === require('./live.mjs'), require('./named.mjs').__esModule, require('./parent.cjs'))
+console.log(
+  live.__esModule,
+  live.n,
+  live === require('./live.mjs'),
+  require('./named.mjs').__esModule,
+  require('./parent.cjs'),
+)

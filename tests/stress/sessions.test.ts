@@ -1,6 +1,7 @@
 // Many sessions at once in one `cellar serve`, with every way of ending a cell mixed in.
 import assert from 'node:assert/strict'
-import { readdirSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { chmodSync, readdirSync } from 'node:fs'
 import { type TestContext, test } from 'node:test'
 import type { CellarClient, RunHooks } from '../../dsh-plugin/src/cellar/client.ts'
 import type { RunOptions } from '../../dsh-plugin/src/cellar/protocol.ts'
@@ -18,6 +19,7 @@ const SET_UP = `
 /** One user's session, and the notes that it has been told are kept. */
 class User {
   notes: number[] = []
+  hasRoom = true
   readonly client: CellarClient
   readonly name: string
   readonly scratch: Scratch
@@ -52,7 +54,7 @@ class User {
     const result = await this.run('book.notes').catch(ignoreLoss)
     if (!result) return attempts > 1 ? this.#readNotes(attempts - 1) : assert.fail('the server keeps dying')
     assert.equal(result.error, undefined)
-    assert.doesNotMatch(result.logs.join(), /damaged|PTC-R003/)
+    assert.doesNotMatch(result.logs.join(), this.hasRoom ? /damaged|PTC-R003/ : /damaged/)
     return result.value as number[]
   }
 }
@@ -107,14 +109,16 @@ const STEPS: Step[] = Object.values<Step>({
   close: (user) => user.client.request('close', { session: user.name }).then(() => false),
 })
 
-async function crowd(t: TestContext) {
+async function crowd(t: TestContext, launcher?: string) {
   const scratch = new Scratch(t)
+  const binary = launcher && scratch.write('launch', launcher)
+  if (binary) chmodSync(binary, 0o700)
   const followed = scratch.write('followed', '')
   const children = () => runningProcesses().filter(({ command }) => command.includes(followed))
   scratch.defer(async () => {
     for (const { pid } of children()) process.kill(pid, 'SIGKILL')
   })
-  const client = scratch.serve()
+  const client = scratch.serve(binary)
   const users = Array.from({ length: SESSIONS }, (_, index) => new User(client, `user-${index}`, scratch))
   for (const user of users) await user.run(SET_UP)
   return { client, users, noChildIsLeft: () => eventually('no child is left', () => children().length === 0) }
@@ -163,4 +167,27 @@ test('closed sessions leave no file, thread or child', { skip: process.platform 
   await workAndClose(users, 2)
   await eventually('the files are closed', () => count('fd') <= before.fd)
   await eventually('the threads have ended', () => count('task') <= before.task)
+})
+
+test('a disk that fills and empties loses nothing', { skip: process.platform !== 'linux' }, async (t) => {
+  // A limit on the size of files makes writes fail part-way, as a full disk does.
+  const { client, users } = await crowd(t, `#!/bin/sh\ntrap '' XFSZ\nexec "$CELLAR_BINARY" "$@"`)
+  const allow = (bytes: number | 'unlimited') => {
+    execFileSync('prlimit', [`--pid=${client.pid}`, `--fsize=${bytes}:`])
+    for (const user of users) user.hasRoom = bytes === 'unlimited'
+  }
+  const cells = STEPS.filter(({ name }) => !['undo', 'fork', 'close'].includes(name))
+  const random = new Random(1)
+  for (let n = 0; n < 12; n++) {
+    allow(n % 3 === 2 ? 'unlimited' : random.below(600_000))
+    await Promise.all(users.map((user) => user.take(random.pick(cells), n)))
+  }
+  allow(1)
+  for (const user of users)
+    assert.match((await user.run('book.ballast = "x"')).logs.join(), /could not be stored/)
+
+  allow('unlimited')
+  for (const user of users) assert.doesNotMatch((await user.run('1')).logs.join(), /could not be stored/)
+  process.kill(client.pid ?? assert.fail('the server has gone'), 'SIGKILL')
+  await Promise.all(users.map((user) => user.take(async () => false, 0)))
 })

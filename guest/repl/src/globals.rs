@@ -63,7 +63,11 @@ impl Globals {
     pub fn adopt_timer(&self, timer: Handle, context: &Context) {
         let is_entrys = |path: &SourcePath| path.to_string().ends_with(FILE_SUFFIX);
         // A cell that awaited the entry also goes on from its timer.
-        let woken = self.woken.borrow().clone().filter(|_| context.stack_trace().any(|frame| is_entrys(&frame.position().path)));
+        let woken = self
+            .woken
+            .borrow()
+            .clone()
+            .filter(|_| context.stack_trace().any(|frame| is_entrys(&frame.position().path)));
         if let Some(id) = self.loading.borrow().as_ref().map(|(id, _)| id.clone()).or(woken) {
             host().keep_alive(timer, false);
             self.timers.borrow_mut().insert(timer, id);

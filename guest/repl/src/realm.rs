@@ -143,7 +143,10 @@ impl HostHooks for Hooks {
 
     fn local_timezone_offset_seconds(&self, unix_seconds: i64) -> i32 {
         use jiff::Timestamp;
-        let time = Timestamp::from_second(unix_seconds.clamp(Timestamp::MIN.as_second(), Timestamp::MAX.as_second()));
+        // Zones end with the year 9999, and the calendar repeats every 400 years.
+        const CYCLE: i64 = 146_097 * 86_400;
+        let folded = if unix_seconds > 2 * CYCLE { CYCLE + unix_seconds % CYCLE } else { unix_seconds };
+        let time = Timestamp::from_second(folded.max(Timestamp::MIN.as_second()));
         self.0
             .upgrade()
             .zip(time.ok())

@@ -76,6 +76,11 @@ fn is_allowed(kind: &Kind, dialect: Dialect) -> bool {
 
 fn describe(error: &Error, source: &str) -> SyntaxError {
     let offset = offset(error.span().lo);
+    // Its own message names the end of input, as one of the things that could have come.
+    if matches!(error.kind(), Kind::ExpectedSemiForExprStmt { .. }) {
+        let token = source.get(range(error.span())).unwrap_or_default();
+        return SyntaxError { message: format!("Unexpected token '{token:.40}'"), offset };
+    }
     let at_end = matches!(error.kind(), Kind::Eof)
         || error.kind().msg().contains("<eof>")
         || offset as usize >= source.trim_end().len();

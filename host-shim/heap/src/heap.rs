@@ -16,7 +16,10 @@ pub(crate) const CAPACITY: usize = 4 << 30;
 pub(crate) const GUARD: usize = 32 << 20;
 /// The top of the stack, which every call uses and which is not worth giving back.
 const WARM_STACK: usize = 256 << 10;
+/// Growth up to this is given its pages at once.
 const SMALL_GROWTH: usize = 1 << 20;
+/// The most memory that is kept for the next cell's copies of pages. It is never more than the session's data.
+const WARM_SHADOW: usize = 32 << 20;
 
 /// How a heap finds what changed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -166,7 +169,7 @@ impl Heap {
     pub fn commit(&mut self, mut changed: impl FnMut(Range<usize>)) -> io::Result<()> {
         const PAGE: usize = 4096;
         let tracker = &self.shared.tracker;
-        tracker.commit(&mut changed);
+        tracker.commit(self.growth().min(WARM_SHADOW), &mut changed);
         let grown_from = tracker.committed_len();
         for (index, page) in self.bytes()[grown_from..].as_chunks::<PAGE>().0.iter().enumerate() {
             if page != &[0; PAGE] {
@@ -237,6 +240,31 @@ mod tests {
     #[test]
     fn write_protection_finds_every_change() {
         agrees_with_a_copy(Tracking::Protect);
+    }
+
+    /// Each round writes to the same pages and changes few of them, as a small cell does.
+    #[test]
+    fn repeated_small_work_stops_faulting() {
+        let layout = Layout { data: 64 * KIB, mutable: 64 * KIB, len: 32 << 20 };
+        let base = BaseImage::decode(Contents::in_memory(BaseImage::encode(layout, &vec![0; layout.len])));
+        let mut heap = Heap::new(&base.expect("a base image"), Tracking::Protect).expect("a heap");
+        heap.track().expect("tracking");
+        let pages = (512 * KIB) / os::page_size();
+        let mut round = |stride: usize, value: u8| {
+            let entered = heap.enter();
+            let mut faults = 0;
+            for index in 0..pages {
+                let at = layout.mutable + index * stride;
+                faults += usize::from(!heap.shared.tracker.is_open(at));
+                // SAFETY: the offset is in committed memory, and the heap is entered.
+                unsafe { heap.shared.tracker.memory.at(at).write_volatile(if index < 8 { value } else { 0 }) };
+            }
+            drop(entered);
+            heap.commit(drop).expect("a commit");
+            faults
+        };
+        round(224 * KIB, 1);
+        assert_eq!((2..6).map(|value| round(144 * KIB, value)).last(), Some(0));
     }
 
     #[test]

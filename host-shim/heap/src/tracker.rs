@@ -14,12 +14,12 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use crate::os::{self, Region};
 
 /// How many bytes of pages stay open from one commit to the next.
-const HOT_BYTES: usize = 384 << 10;
+const HOT_BYTES: usize = 768 << 10;
+/// Every open page costs a comparison, so after this many commits those that did not change are closed.
+const COMMITS_BEFORE_CLOSING: usize = 256;
 /// After this many faults, work is sweeping the heap, and each fault opens a whole window.
-const FAULTS_BEFORE_WINDOWS: usize = 96;
+const FAULTS_BEFORE_WINDOWS: usize = 64;
 const WINDOW_BYTES: usize = 256 << 10;
-/// How much of the shadow region keeps its memory between commits. Fresh pages cost more than the copying.
-const WARM_SHADOW: usize = 32 << 20;
 /// Changes are reported in units of this many bytes.
 const UNIT: usize = 16;
 
@@ -37,7 +37,9 @@ pub struct Tracker {
     /// Tracked memory: from the first mutable page to the length at the last commit.
     start: usize,
     end: AtomicUsize,
-    faults: AtomicUsize,
+    /// How many more faults open a single page.
+    single_faults: AtomicUsize,
+    commits: AtomicUsize,
 }
 
 impl Tracker {
@@ -50,7 +52,8 @@ impl Tracker {
         let start = mutable / page * page;
         let (memory, shadow) = (Region::reserve(capacity + guard)?, Region::reserve(capacity)?);
         let (end, next_place) = (start.into(), start.into());
-        Ok(Self { memory, shadow, places, next_place, bits, page, protects, start, end, faults: 0.into() })
+        let (single_faults, commits) = ((HOT_BYTES / page).into(), 0.into());
+        Ok(Self { memory, shadow, places, next_place, bits, page, protects, start, end, single_faults, commits })
     }
 
     pub fn committed_len(&self) -> usize {
@@ -63,7 +66,7 @@ impl Tracker {
         unsafe { std::slice::from_raw_parts(self.bits.at(0).cast(), count) }
     }
 
-    fn is_open(&self, offset: usize) -> bool {
+    pub(crate) fn is_open(&self, offset: usize) -> bool {
         let index = offset / self.page;
         self.words()[index / 64].load(Relaxed) >> (index % 64) & 1 == 1
     }
@@ -120,7 +123,8 @@ impl Tracker {
         if !tracked.contains(&offset) || self.is_open(offset) {
             return false;
         }
-        let size = if self.faults.fetch_add(1, Relaxed) < FAULTS_BEFORE_WINDOWS { self.page } else { WINDOW_BYTES };
+        let is_single = self.single_faults.try_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok();
+        let size = if is_single { self.page } else { WINDOW_BYTES };
         let first = offset / size * size;
         // The system limits how many separate ranges a process has. One range always fits.
         self.open(first.max(tracked.start)..(first + size).min(tracked.end)) || self.open(tracked)
@@ -152,7 +156,8 @@ impl Tracker {
     }
 
     /// Reports the changes to tracked memory in order, and makes them the state to roll back to.
-    pub fn commit(&self, changed: &mut impl FnMut(Range<usize>)) {
+    /// Up to `warm` bytes of shadows keep their memory, since a fresh page costs more than the copy.
+    pub fn commit(&self, warm: usize, changed: &mut impl FnMut(Range<usize>)) {
         let open = self.open_pages();
         let mut hot = Vec::new();
         for &offset in &open {
@@ -163,15 +168,16 @@ impl Tracker {
             }
         }
         let limit = if self.protects { HOT_BYTES / self.page } else { usize::MAX };
-        if hot.len() > limit {
-            hot.clear();
-        }
-        if open.len() > limit {
-            self.close_all_but(&hot, &open);
+        let was_small = hot.len() <= limit / 2;
+        let is_due = self.protects && (self.commits.fetch_add(1, Relaxed) + 1).is_multiple_of(COMMITS_BEFORE_CLOSING);
+        let closes = open.len() > limit || is_due;
+        if closes {
+            self.close_all_but(if was_small { &hot } else { &[] }, &open, warm);
         } else {
             hot.iter().for_each(|&offset| self.update_shadow(offset));
         }
-        self.faults.store(0, Relaxed);
+        // A small cell must be able to open its pages again without windows, or they would be closed each time.
+        self.single_faults.store(if closes && was_small { limit } else { FAULTS_BEFORE_WINDOWS }, Relaxed);
     }
 
     pub fn roll_back(&self) {
@@ -185,16 +191,16 @@ impl Tracker {
             }
         }
         if self.protects {
-            self.close_all_but(&[], &open);
+            self.close_all_but(&[], &open, 0);
         }
-        self.faults.store(0, Relaxed);
+        self.single_faults.store(HOT_BYTES / self.page, Relaxed);
     }
 
     /// Closes the open pages between those to keep, one system call for each gap.
-    fn close_all_but(&self, keep: &[usize], open: &[usize]) {
-        let used = self.next_place.swap(self.start, Relaxed);
-        if used > self.start + WARM_SHADOW {
-            self.shadow.discard(self.start + WARM_SHADOW..used);
+    fn close_all_but(&self, keep: &[usize], open: &[usize], warm: usize) {
+        let spare = self.start + warm.max(keep.len() * self.page)..self.next_place.swap(self.start, Relaxed);
+        if !spare.is_empty() {
+            self.shadow.discard(spare);
         }
         keep.iter().for_each(|&offset| self.add_shadow(offset));
         for gap in open.split(|offset| keep.binary_search(offset).is_ok()) {
@@ -217,14 +223,25 @@ impl Tracker {
 }
 
 fn differences(now: &[u8], before: &[u8], offset: usize, changed: &mut impl FnMut(Range<usize>)) {
+    // Most of a changed page is the same, and a block compares in a few instructions.
+    const BLOCK: usize = 8 * UNIT;
     let mut run: Option<Range<usize>> = None;
-    for (index, (now, before)) in now.as_chunks::<UNIT>().0.iter().zip(before.as_chunks::<UNIT>().0).enumerate() {
-        let at = offset + index * UNIT;
-        if now != before {
+    for block in unequal::<BLOCK>(now, before) {
+        for unit in unequal::<UNIT>(&now[block..][..BLOCK], &before[block..][..BLOCK]) {
+            let at = offset + block + unit;
+            if let Some(ended) = run.take_if(|run| run.end != at) {
+                changed(ended);
+            }
             run.get_or_insert(at..at).end = at + UNIT;
-        } else if let Some(run) = run.take() {
-            changed(run);
         }
     }
     run.into_iter().for_each(changed);
+}
+
+/// The offsets of the pieces that differ.
+fn unequal<const SIZE: usize>(now: &[u8], before: &[u8]) -> impl Iterator<Item = usize> {
+    let differs =
+        |(now, before): (&[u8; SIZE], &[u8; SIZE])| now.iter().zip(before).fold(0, |any, (a, b)| any | (a ^ b)) != 0;
+    let pairs = now.as_chunks().0.iter().zip(before.as_chunks().0);
+    pairs.enumerate().filter(move |&(_, pair)| differs(pair)).map(|(index, _)| index * SIZE)
 }

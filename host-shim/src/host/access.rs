@@ -91,6 +91,7 @@ impl Policy {
 
     /// The files and folders under which a confined child may write. The system can only grant, so a
     /// folder that holds Cellar's own is replaced by its other entries.
+    #[cfg(target_os = "linux")]
     pub fn writable_trees(&self) -> Vec<PathBuf> {
         let (temp, home) = self.folders();
         let mut open =

@@ -59,6 +59,15 @@ impl Inbox {
         self.arrival.notify_one();
     }
 
+    /// A quick tool or client answers sooner than a sleeping thread wakes.
+    fn spin(&self, until: Instant) {
+        let until = until.min(Instant::now() + SPIN_TIME);
+        let is_empty = |queues: &Queues| queues.events.is_empty() && queues.jobs.is_empty();
+        while Instant::now() < until && is_empty(&self.queues.lock()) {
+            std::thread::yield_now();
+        }
+    }
+
     /// Cancels every cell that was asked for before now.
     pub fn cancel(&self) {
         let _queues = self.queues.lock();
@@ -76,6 +85,7 @@ impl Inbox {
 
     /// Waits for a job or an event.
     pub fn receive(&self, until: Instant) -> Option<Mail> {
+        self.spin(until);
         let mut queues = self.queues.lock();
         if until > Instant::now() {
             self.arrival.wait_while_until(
@@ -90,11 +100,7 @@ impl Inbox {
     /// Waits for an event, a job that can interleave, or a cancel after the first `cancels`.
     pub fn receive_during_cell(&self, until: Instant, cancels: u64) -> Option<Mail> {
         let has_job = |queues: &Queues| queues.jobs.front().is_some_and(|job| job.can_interleave);
-        // A quick tool answers sooner than a sleeping thread wakes.
-        let spin_until = until.min(Instant::now() + SPIN_TIME);
-        while Instant::now() < spin_until && self.queues.lock().events.is_empty() {
-            std::thread::yield_now();
-        }
+        self.spin(until);
         let mut queues = self.queues.lock();
         if until > Instant::now() {
             let is_quiet =

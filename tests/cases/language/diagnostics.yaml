@@ -364,3 +364,10 @@
     - code: |-
         null.x
       error_has: ["TypeError", "PTC-W002"]
+
+- name: a stray token after an expression is named where it stands
+  cells:
+    - code: "f()) + 1"
+      error_has: ["PTC-C001", "Unexpected token ')'", "current:1:4"]
+    - code: "名 b c"
+      error_has: ["Unexpected token 'b'", "current:1:3"]

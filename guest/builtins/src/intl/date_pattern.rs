@@ -12,6 +12,7 @@ use icu_locale::Locale;
 use icu_locale::extensions::unicode::key;
 use icu_time::{DateTime, Time, TimeZone, ZonedDateTime, zone::UtcOffset};
 
+use super::conventions;
 use super::data::{common, unsupported};
 
 type Width = Option<&'static str>;
@@ -211,14 +212,7 @@ impl Fields {
             _ => (letter, self.width(letter, count)),
         });
         let pattern = pattern.replace('\u{202f}', " ").replace("zH", "z H");
-        // What ICU4X's patterns for these two languages leave out.
-        Ok(match locale.id.language.as_str() {
-            "ja" if self.weekday.is_some_and(|width| width != "long") => {
-                pattern.replace("日EEEEE", "日(EEEEE)").replace("日EEE", "日(EEE)")
-            }
-            "fr" if time == Some(TimePrecision::Hour) => pattern.replace("HH", "HH 'h'"),
-            _ => pattern,
-        })
+        Ok(conventions::restore(pattern, self, time, locale))
     }
 
     fn width(&self, letter: char, count: usize) -> usize {

@@ -1,6 +1,7 @@
 //! The formatters of `Intl` that Boa lacks or leaves unfinished, and the `toLocale…` methods that use them.
 
 mod class;
+mod conventions;
 mod data;
 mod date_pattern;
 mod dates;

@@ -20,21 +20,29 @@ pub struct Options<'a> {
     pub context: &'a mut Context,
 }
 
+fn first_supported(locales: &JsValue, matcher: &str, context: &mut Context) -> JsResult<Locale> {
+    let (shared, options) = (Shared::of(context), JsObject::with_null_proto());
+    crate::define(&options, JsString::from("localeMatcher"), JsString::from(matcher));
+    let supported =
+        shared.supported_locales.call(&JsValue::undefined(), &[locales.clone(), options.into()], context)?;
+    let first = supported.to_object(context)?.get(0, context)?.as_string();
+    let tag = first.map_or_else(&*shared.whereabouts.language, |tag| tag.to_std_string_lossy());
+    tag.parse().map_err(super::data::unsupported)
+}
+
 impl<'a> Options<'a> {
     pub fn new(service: &'static str, args: &[JsValue], context: &'a mut Context) -> JsResult<Self> {
-        let shared = Shared::of(context);
-        let supported =
-            shared.supported_locales.call(&JsValue::undefined(), &[args.get_or_undefined(0).clone()], context)?;
-        let first = supported.to_object(context)?.get(0, context)?.as_string();
-        let tag = first.map_or_else(&*shared.whereabouts.language, |tag| tag.to_std_string_lossy());
-        let locale: Locale = tag.parse().map_err(super::data::unsupported)?;
+        let locale = first_supported(args.get_or_undefined(0), "best fit", context)?;
         let object = match args.get_or_undefined(1) {
             options if options.is_undefined() => JsObject::with_null_proto(),
             options => options.to_object(context)?,
         };
         let mut options =
             Self { service, object, shown: locale.id.clone().into(), locale, resolved: Vec::new(), context };
-        options.choice("localeMatcher", &["lookup", "best fit"])?;
+        if options.choice("localeMatcher", &["lookup", "best fit"])? == Some("lookup") {
+            options.locale = first_supported(args.get_or_undefined(0), "lookup", options.context)?;
+            options.shown = options.locale.id.clone().into();
+        }
         Ok(options)
     }
 

@@ -15,8 +15,11 @@ pub fn inherits_from_error(object: &JsObject, context: &Context) -> bool {
 impl Inspector<'_> {
     /// Also takes out of `keys` what the stack already says, and adds the hidden ones that matter.
     pub(super) fn error(&mut self, error: &JsObject, names: &Names, keys: &mut Vec<PropertyKey>) -> String {
-        let fields = ["name", "message", "stack"].map(|name| self.get(error, js::key(name)).ok()?.as_string());
-        let [name, message, stack] = fields.map(|text| text.map(|text| js::text(&text)));
+        let is_inert = self.options.inert;
+        let mut text = |name| Some(js::text(&self.get(error, js::key(name)).ok()?.as_string()?));
+        let (name, message) = (text("name"), text("message"));
+        // The stack's first line is made from the two, and would run their getters.
+        let stack = if is_inert && (name.is_none() || message.is_none()) { None } else { text("stack") };
         let header = || {
             let parts = [name.as_deref().unwrap_or("Error"), message.as_deref().unwrap_or_default()];
             parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")

@@ -279,7 +279,9 @@ pub fn require_module(path: &str, modules: &Modules, context: &mut Context) -> J
     let replacement = js::key("module.exports");
     if namespace.has_property(replacement.clone(), context)? {
         namespace.get(replacement, context)
-    } else if namespace.has_property(js::key("default"), context)? && !namespace.has_property(js::key("__esModule"), context)? {
+    } else if namespace.has_property(js::key("default"), context)?
+        && !namespace.has_property(js::key("__esModule"), context)?
+    {
         Ok(marked(path, modules, context)?.namespace(context).into())
     } else {
         Ok(namespace.into())
