@@ -4,9 +4,6 @@ use std::fs::File;
 use std::hash::{Hash, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::time::Duration;
 
 use cellar_heap::{BaseImage, Contents, Target, load_in_place, runtime_config};
 use wasmtime::component::Component;
@@ -18,8 +15,6 @@ use crate::{Error, Result};
 
 const COMPONENT: &str = "component.wasm";
 const BASE_IMAGE: &str = "base.img";
-/// How often running guest code stops to check its limits.
-const TICK: Duration = Duration::from_millis(10);
 
 /// Page-aligned bytes of a file that the build script made.
 macro_rules! built {
@@ -72,7 +67,6 @@ impl EngineFiles {
 pub struct Engine {
     pub prepared: Prepared,
     pub base: BaseImage,
-    ticker: Arc<Ticker>,
 }
 
 impl Engine {
@@ -90,22 +84,7 @@ impl Engine {
             None => compile_once(&runtime, files, cache)?,
         };
         let base = BaseImage::decode(files.base.clone()).map_err(wasmtime::Error::from)?;
-        let ticker = Arc::new(Ticker { runtime, running: 0.into(), used: false.into(), ticking: false.into() });
-        Ok(Self { prepared: guest::prepare(&component)?, base, ticker })
-    }
-
-    /// Runs `call` with the engine's epoch advancing, so that guest code checks its limits.
-    pub fn ticking<T>(&self, call: impl FnOnce() -> T) -> T {
-        let ticker = &self.ticker;
-        ticker.running.fetch_add(1, SeqCst);
-        ticker.used.store(true, SeqCst);
-        if !ticker.ticking.swap(true, SeqCst) {
-            let ticker = ticker.clone();
-            std::thread::spawn(move || ticker.run());
-        }
-        let result = call();
-        ticker.running.fetch_sub(1, SeqCst);
-        result
+        Ok(Self { prepared: guest::prepare(&component)?, base })
     }
 }
 
@@ -133,31 +112,4 @@ fn compile_once(runtime: &wasmtime::Engine, files: &EngineFiles, cache: &Path) -
     };
     let _ = save().inspect_err(|_| drop(std::fs::remove_file(&partial)));
     Ok(component)
-}
-
-/// A thread that exists only while guest code runs, so that an idle process never wakes.
-struct Ticker {
-    runtime: wasmtime::Engine,
-    running: AtomicUsize,
-    used: AtomicBool,
-    ticking: AtomicBool,
-}
-
-impl Ticker {
-    fn run(&self) {
-        loop {
-            for _ in 0..50 {
-                std::thread::sleep(TICK);
-                self.runtime.increment_epoch();
-            }
-            if self.used.swap(false, SeqCst) {
-                continue;
-            }
-            self.ticking.store(false, SeqCst);
-            // A call that began before that store did not start a thread of its own.
-            if self.running.load(SeqCst) == 0 || self.ticking.swap(true, SeqCst) {
-                return;
-            }
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! The component's types, and an instance of it.
 
+use wasmtime::Store;
 use wasmtime::component::{Component, HasSelf, Linker};
-use wasmtime::{Store, UpdateDeadline};
 use wasmtime_wasi::clocks::{WasiClocks, WasiClocksCtxView};
 use wasmtime_wasi::p2::bindings::sync::{clocks, random};
 use wasmtime_wasi::random::WasiRandom;
@@ -42,14 +42,8 @@ pub fn prepare(component: &Component) -> wasmtime::Result<Prepared> {
     Prepared::new(linker.instantiate_pre(component)?)
 }
 
-/// A store whose guest traps once the host's watchdog says stop.
 pub fn new_store(prepared: &Prepared, host: Host) -> Store<Host> {
     let mut store = Store::new(prepared.engine(), host);
     store.set_hostcall_fuel(usize::MAX);
-    store.epoch_deadline_callback(|mut store| match store.data_mut().watchdog.must_stop() {
-        true => Ok(UpdateDeadline::Interrupt),
-        false => Ok(UpdateDeadline::Continue(1)),
-    });
-    store.set_epoch_deadline(1);
     store
 }

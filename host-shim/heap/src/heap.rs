@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
+use crate::brake::Brake;
 use crate::image::{BaseImage, Contents, Layout};
 use crate::os;
 use crate::tracker::Tracker;
@@ -142,6 +143,10 @@ impl Heap {
     pub fn enter(&self) -> Entered {
         let outer = ENTERED.replace(Arc::as_ptr(&self.shared));
         Entered { _heap: self.shared.clone(), outer, _one_thread: PhantomData }
+    }
+
+    pub fn brake(&self) -> Brake {
+        Brake(self.shared.clone())
     }
 
     /// All of linear memory. It must not be held across a call into the guest.

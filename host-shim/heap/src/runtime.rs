@@ -33,7 +33,6 @@ pub fn runtime_config(target: Target) -> wasmtime::Result<Config> {
         .memory_may_move(false)
         .memory_init_cow(false)
         .guard_before_linear_memory(false)
-        .epoch_interruption(true)
         .max_wasm_stack(WASM_STACK)
         .async_stack_size(THREAD_STACK)
         .generate_address_map(false)

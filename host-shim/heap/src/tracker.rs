@@ -18,7 +18,7 @@ const HOT_BYTES: usize = 768 << 10;
 /// Every open page costs a comparison, so after this many commits those that did not change are closed.
 const COMMITS_BEFORE_CLOSING: usize = 256;
 /// After this many faults, work is sweeping the heap, and each fault opens a whole window.
-const FAULTS_BEFORE_WINDOWS: usize = 64;
+const FAULTS_BEFORE_WINDOWS: usize = 96;
 const WINDOW_BYTES: usize = 256 << 10;
 /// Changes are reported in units of this many bytes.
 const UNIT: usize = 16;

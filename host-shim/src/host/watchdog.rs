@@ -14,6 +14,7 @@ const GRACE: Duration = Duration::from_millis(100);
 /// How long a callback between cells may hold up a request.
 const CALLBACK_PATIENCE: Duration = Duration::from_secs(3);
 
+#[derive(Clone)]
 pub struct Watchdog {
     inbox: Arc<Inbox>,
     limits: Limits,

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use cellar_heap::{Contents, Heap, Tracking};
 use wasmtime::{Store, Trap};
 
+use super::patrol::Watch;
 use crate::Result;
 use crate::engine::Engine;
 use crate::guest::{self, Exports, Handle, StopReason};
@@ -89,20 +90,22 @@ impl Instance {
         };
         self.is_committed = false;
         store.data_mut().watchdog.begin_step();
-        store.set_epoch_deadline(1);
+        let watch = Watch::start(store.data().watchdog.clone(), self.heap.brake());
         let result = {
             let _entered = self.heap.enter();
-            self.engine.ticking(|| call(exports, store))
+            call(exports, store)
         };
+        let (verdict, has_braked) = (watch.finish(), self.heap.brake().release());
         let host = store.data_mut();
         host.watchdog.end_step();
-        match (host.watchdog.take_verdict(), result) {
+        match (host.watchdog.take_verdict().or(verdict), result) {
             (Some(reason), _) => Err(reason),
             (None, Ok(value)) => Ok(value),
             (None, Err(_)) if self.heap.refused_growth() => Err(StopReason::OutOfMemory(host.memory_limit_mb())),
             (None, Err(error)) => Err(match (host.last_words.take(), error.downcast_ref::<Trap>()) {
                 (Some(message), _) => StopReason::Trap(message),
-                // The guest's own stack is at the bottom of memory, so overflowing it goes out of bounds.
+                // The guest's own stack is at the bottom of memory: it overflows into the brake, and then out of bounds.
+                (None, _) if has_braked => StopReason::StackOverflow,
                 (None, Some(Trap::StackOverflow | Trap::MemoryOutOfBounds)) => StopReason::StackOverflow,
                 (None, _) => StopReason::Trap(error.root_cause().to_string()),
             }),

@@ -8,6 +8,7 @@ mod history;
 mod inbox;
 mod instance;
 mod live;
+mod patrol;
 mod views;
 mod worker;
 

@@ -9,20 +9,20 @@ use wasmtime::component::{Component, Linker};
 use wasmtime::{Engine, Store};
 use xshell::Shell;
 
-use crate::module;
 use crate::world::World;
+use crate::{brakes, module};
 
 /// Writes the engine's files to `out`:
 ///
-/// - `component.wasm` has no data, and runs only on `base.img`. The store keeps these two.
+/// - `component.wasm` has no data, has brakes, and runs only on `base.img`. The store keeps these two.
 /// - `code.cwasm` is that component compiled for `target`.
-/// - `cellar-session.wasm` is both in one, for other hosts.
+/// - `cellar-session.wasm` is both in one, without brakes, for other hosts.
 /// - `cellar.wasm` is the same as a WASI command.
 /// - `id` is their hash.
 pub fn make(module: &Path, library: &Path, target: &str, out: &Path) -> Result<()> {
     let shell = Shell::new()?;
     let split = module::split(&shell.read_binary_file(module)?)?;
-    let component = World::Session.component(&split.code)?;
+    let component = World::Session.component(&brakes::add(&split.code)?)?;
     let code = compile(&shell, &component, target)?;
     let runnable = if target == HOST { code.clone() } else { compile(&shell, &component, HOST)? };
     let library = serde_json::from_slice(&shell.read_binary_file(library)?)?;
@@ -72,7 +72,6 @@ fn initialize(code: &[u8], blank: &BaseImage, library: BTreeMap<String, String>)
     let heap = Heap::new(blank, Tracking::Compare)?;
     let _entered = heap.enter();
     let mut store = Store::new(&engine, ());
-    store.set_epoch_deadline(1);
     let instance = linker.instantiate(&mut store, &component)?;
     let initialize =
         instance.get_typed_func::<(Vec<(String, String)>,), (Result<(), String>,)>(&mut store, "initialize")?;

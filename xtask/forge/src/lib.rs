@@ -3,6 +3,8 @@
 //! Both `cargo xtask` and the host's build script use it, so `cargo install` needs no other step.
 
 pub mod boa;
+#[cfg(feature = "image")]
+mod brakes;
 pub mod guest;
 #[cfg(feature = "image")]
 pub mod image;

@@ -70,7 +70,7 @@ pub fn join(code: &[u8], layout: Layout, memory: &[u8]) -> Result<Vec<u8>> {
     Ok(module.finish())
 }
 
-fn copy_section(payload: &Payload, from: &[u8], to: &mut Module) {
+pub fn copy_section(payload: &Payload, from: &[u8], to: &mut Module) {
     // Function names are a tenth of the module, and only a profiler wants them.
     let is_names = matches!(payload, Payload::CustomSection(section) if section.name() == "name");
     if let Some((id, range)) = payload.as_section()
