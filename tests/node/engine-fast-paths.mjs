@@ -334,7 +334,25 @@ show('arithmetic', () => [
   -5.5 % 2,
 ])
 show('numbers from text', () =>
-  ['1e3', '1.', '-0', '1_0', '0x1f', '12px', '1 ', '-Infinity', '1e', '007'].map(Number),
+  [
+    '1e3',
+    '1.',
+    '-0',
+    '1_0',
+    '0x1f',
+    '12px',
+    '1 ',
+    '-Infinity',
+    '1e',
+    '007',
+    ' +Infinity\n',
+    '1 2',
+    '\u3000.5',
+    '0B1',
+    '0O7',
+    '1n',
+    ' ',
+  ].map(Number),
 )
 show('keys of maps', () => {
   const [map, set] = [
@@ -369,6 +387,32 @@ show('a trial append leaves no trace', () => {
   })
   return [text.slice(-7), trials.map((trial) => trial.slice(-6))]
 })
+show('data and accessors change places', () => {
+  const object = Object.fromEntries(Array.from({ length: 1200 }, (_, n) => [`k${n}`, n]))
+  const read = () => `${object.k1} ${object.k2} ${object.k1199}`
+  const seen = []
+  for (let round = 0; round < 1500; round++) {
+    const key = ['k1', 'k1199', 'k2'][round % 3]
+    Object.defineProperty(object, key, round % 2 ? { value: round } : { get: () => -round })
+    if (round % 400 === 0) object[`added${round}`] = round
+    if (round % 250 < 2) seen.push(read())
+  }
+  return [seen, Object.keys(object).slice(0, 4), Object.values(object).slice(-6)]
+})
+show('shrinking stops at an element that stays', () => {
+  const array = Object.defineProperty(Object.assign([], { 0: 0, 2: 2, 4: 4, 9: 9, 11: 11 }), 9, {
+    configurable: false,
+  })
+  return [Reflect.set(array, 'length', 11), Reflect.set(array, 'length', 8), array.length, Object.keys(array)]
+})
+show('a missing element is inherited', () =>
+  patched(
+    Object.prototype,
+    3,
+    { value: 'up', writable: true },
+    () => `${[][3]} ${{}[3]} ${Array.from({ length: 4 })[3]} ${[][4]}`,
+  ),
+)
 show('a borrowed method', () => Map.prototype.get.call(new Set(), 1))
 show('a borrowed getter', () => Object.create(Map.prototype).size)
 

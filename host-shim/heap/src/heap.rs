@@ -17,8 +17,8 @@ pub(crate) const CAPACITY: usize = 4 << 30;
 pub(crate) const GUARD: usize = 32 << 20;
 /// The top of the stack, which every call uses and which is not worth giving back.
 const WARM_STACK: usize = 256 << 10;
-/// Growth up to this is given its pages at once.
-const SMALL_GROWTH: usize = 1 << 20;
+/// A heap that has grown by twice this gets memory in pieces of this size: one fault in place of hundreds.
+const HUGE_PAGE: usize = 2 << 20;
 /// The most memory that is kept for the next cell's copies of pages. It is never more than the session's data.
 const WARM_SHADOW: usize = 32 << 20;
 
@@ -36,6 +36,8 @@ pub(crate) struct Shared {
     pub tracker: Tracker,
     pub layout: Layout,
     pub len: AtomicUsize,
+    /// The end of what can be accessed. Past `len` it is zero.
+    committed: AtomicUsize,
     limit: AtomicUsize,
     refused: AtomicBool,
 }
@@ -45,16 +47,25 @@ impl Shared {
         let grown = if len - self.layout.len > self.limit.load(Relaxed) {
             Err(io::ErrorKind::OutOfMemory.into())
         } else {
-            let added = self.len.load(Relaxed)..len;
-            // The allocator is about to use all of a small step, and one call is cheaper than its faults.
-            self.tracker.memory.commit(added.clone()).inspect(|()| {
-                if added.len() <= SMALL_GROWTH {
-                    self.tracker.memory.populate(added);
-                }
-            })
+            self.commit_up_to(len)
         };
         self.refused.store(grown.is_err(), Relaxed);
         grown.map(|()| self.len.store(len, Relaxed))
+    }
+
+    fn commit_up_to(&self, len: usize) -> io::Result<()> {
+        let (memory, start) = (&self.tracker.memory, self.committed.load(Relaxed));
+        if len > start {
+            // A large step may be a buffer that is never filled.
+            let is_filling = len - start <= HUGE_PAGE && len - self.layout.len > 2 * HUGE_PAGE;
+            let end = if is_filling { len.next_multiple_of(HUGE_PAGE) } else { len };
+            memory.commit(start..end)?;
+            self.committed.store(end, Relaxed);
+            if is_filling {
+                memory.populate(start..end);
+            }
+        }
+        Ok(())
     }
 }
 
@@ -101,8 +112,8 @@ impl Heap {
         let protects = tracking == Tracking::Protect && os::CAN_PROTECT;
         let tracker = Tracker::new(CAPACITY, GUARD, layout.mutable, protects)?;
         tracker.memory.commit(0..layout.len)?;
-        let shared =
-            Shared { tracker, layout, len: layout.len.into(), limit: usize::MAX.into(), refused: false.into() };
+        let (len, committed) = (layout.len.into(), layout.len.into());
+        let shared = Shared { tracker, layout, len, committed, limit: usize::MAX.into(), refused: false.into() };
         let mut heap = Self { shared: Arc::new(shared) };
         heap.load(layout.data, &base.contents, 0..layout.len - layout.data)?;
         Ok(heap)
@@ -189,8 +200,9 @@ impl Heap {
     pub fn roll_back(&mut self) {
         let tracker = &self.shared.tracker;
         tracker.roll_back();
-        let len = self.shared.len.swap(tracker.committed_len(), Relaxed);
-        tracker.memory.decommit(tracker.committed_len()..len);
+        let len = tracker.committed_len();
+        self.shared.len.store(len, Relaxed);
+        tracker.memory.decommit(len..self.shared.committed.swap(len, Relaxed));
         self.shared.refused.store(false, Relaxed);
     }
 
@@ -222,7 +234,7 @@ mod tests {
         for _ in 0..200 {
             let entered = heap.enter();
             if random.u8(..10) == 0 {
-                heap.shared.grow(heap.bytes().len() + 64 * KIB).expect("growth");
+                heap.shared.grow(heap.bytes().len() + random.usize(1..16) * 64 * KIB).expect("growth");
             }
             for _ in 0..random.choice([0, 3, 40, 600]).expect("a count") {
                 let at = random.usize(layout.mutable..heap.bytes().len());

@@ -89,7 +89,8 @@ unsafe impl MemoryCreator for EnteredHeap {
 
 struct Memory(Arc<Shared>);
 
-// SAFETY: the region never moves, and is accessible exactly up to `len`.
+// SAFETY: the region never moves, and is accessible up to `len`. The little that is accessible past
+// it belongs to the heap too.
 unsafe impl LinearMemory for Memory {
     fn byte_size(&self) -> usize {
         self.0.len.load(Relaxed)

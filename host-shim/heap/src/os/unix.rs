@@ -53,12 +53,15 @@ impl Region {
 
     /// A hint that all of a committed range is about to be written.
     pub fn populate(&self, range: Range<usize>) {
-        let (_address, _len) = self.span(range);
+        let (address, len) = self.span(range);
         #[cfg(target_os = "linux")]
-        // SAFETY: the range is inside this region, and its contents do not change.
-        unsafe {
-            libc::madvise(_address, _len, libc::MADV_POPULATE_WRITE)
-        };
+        let hints = [libc::MADV_HUGEPAGE, libc::MADV_POPULATE_WRITE];
+        #[cfg(not(target_os = "linux"))]
+        let hints = [libc::MADV_WILLNEED];
+        for hint in hints {
+            // SAFETY: the range is inside this region, and its contents do not change.
+            unsafe { libc::madvise(address, len, hint) };
+        }
     }
 
     /// Maps a private copy of part of a file. False if that part is not whole pages.
