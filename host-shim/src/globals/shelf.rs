@@ -34,12 +34,15 @@ fn first_version() -> u32 {
     1
 }
 
+/// When the file was changed, and its length.
+type Stamp = (SystemTime, u64);
+
 pub struct Shelf {
     folder: PathBuf,
     pub path: PathBuf,
     pub empty: Arc<Catalog>,
     /// What the file held when it had this time and size.
-    last: Mutex<Option<((SystemTime, u64), Arc<Catalog>)>>,
+    last: Mutex<Option<(Stamp, Arc<Catalog>)>>,
 }
 
 /// A JSON file as an editor may have saved it. `None` if there is none.
