@@ -75,7 +75,7 @@ function statement(depth, isInLoop) {
 }
 const program = () => `
   let c = 3, kept = 4; var v
-  const list = [1, 2, 3, 4], o = { n: 5, add(x, y) { return this.n + x + y } }, note = (x) => (notes.push(x), kept = x)
+  const list = [1, 2, 3, 4], o = { n: 5, add(x, y) { return this.n + x + y } }, note = (x) => (notes.push(x), kept = x);
   ${some(4, () => statement(2, false)).join('\n')}
   return [a, b, c, v, kept, list, o.n, this.n]`
 batches(24, program, (body) => {
