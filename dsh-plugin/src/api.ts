@@ -40,7 +40,7 @@ export type Result<O extends Op> = Api[O]['result']
 export type Reply<O extends Op> = ({ ok: true } & Result<O>) | { ok: false; error: string }
 
 type Nothing = Record<never, never>
-/** Any session that DSH has, whether or not it is open. */
+/** Any session that DSH has, whether or not it is open. Any other is a 400. */
 type InSession = { sessionId: string }
 /** The session gives its folder and permission mode. Without one, DSH's defaults apply. */
 type MaybeInSession = { sessionId?: string }
@@ -50,7 +50,7 @@ type MaybeInSession = { sessionId?: string }
  * then, as do `globals.*`, `console.run`, `drafts.*` and `session.choose` without `userBindingsEnabled`,
  * and `code.*` without `editorEnabled`.
  */
-export interface Api {
+interface Api {
   'settings.get': { params: Nothing; result: SettingsView }
   /** `null` gives a key its default again. One bad value is a 400 that names it, and nothing changes. */
   'settings.update': {
@@ -70,9 +70,11 @@ export interface Api {
    * `ids` are the entries that were in use. Those that are chosen with `use` afterwards come back.
    */
   'session.withdraw': { params: InSession; result: { ids: string[] } }
+  /** The edit that a call's cell made through `tools.edit_run_code`, if it is among the newest. */
+  'session.edit': { params: InSession & { callId: string }; result: { edit?: Revision } }
 
   /**
-   * Newest first. After 250 ms without an answer, as while a cell computes, this gives the last list that
+   * Newest first. If the answer is late, as while a cell computes, this gives the last list that
    * was known, which may be empty, with `confirmed` false.
    */
   'repl.bindings': { params: InSession; result: { bindings: Binding[]; confirmed: boolean } }
@@ -126,6 +128,7 @@ export interface Api {
   'drafts.discard': { params: InSession & { requestId: string }; result: Nothing }
 
   // As in docs/editor.md. A step that cannot be done, such as a write over a newer `version`, is a 500.
+  // Without full access, a path that leads out of the workspace is a 403.
   'code.read': { params: AtPath & { fromLine?: number; toLine?: number }; result: { file: FileRead } }
   'code.validate': { params: AtPath & { content?: string }; result: { validation: FileCheck } }
   'code.write': { params: AtPath & Overwrite & { content: string }; result: { write: FileWrite } }
@@ -183,8 +186,11 @@ export type Mark =
   /** The call ran an edited cell. */
   | 'edited'
 
-/** The `meta` of a top-level `edit_run_code` call: the cell's source, and whether the edited cell succeeded. */
-export type EditMeta = { edited: true; before: string; after: string; ok: boolean } | { edited: false }
+/** The source of a cell, around an edit. */
+export type Revision = { before: string; after: string }
+
+/** The `meta` of a top-level `edit_run_code` call. `ok` says whether the edited cell succeeded. */
+export type EditMeta = ({ edited: true; ok: boolean } & Revision) | { edited: false }
 
 export type ConsoleAnswer =
   /** `fresh`: the command began with no earlier variables. `ended`: it hit a limit or was stopped, so the next will. */
@@ -214,9 +220,9 @@ type AtPath = MaybeInSession & { path: string }
 /** `version` is the one that was read. `force` overrides it and the syntax check. */
 type Overwrite = { version?: string; force?: boolean }
 
-export type FileKind = 'js' | 'ts' | 'json' | 'yaml' | 'toml' | 'markdown' | 'css' | 'html' | 'text'
+type FileKind = 'js' | 'ts' | 'json' | 'yaml' | 'toml' | 'markdown' | 'css' | 'html' | 'text'
 
-export interface FileStep {
+interface FileStep {
   /** The real path. */
   file: string
   message: string
@@ -232,14 +238,14 @@ export interface FileRead extends FileStep {
   version: string
 }
 
-export interface FileCheck extends FileStep {
+interface FileCheck extends FileStep {
   ok: boolean
   kind: FileKind
   errors: SyntaxProblem[]
   notes: string[]
 }
 
-export type FileWrite = FileCheck &
+type FileWrite = FileCheck &
   (
     | { written: false }
     | { written: true; size: number; lines: number; version: string; backup?: string; forced: boolean }

@@ -1,7 +1,9 @@
 // `edit_run_code`: its schema, and the checks that come before Cellar applies the edits.
+import type { Revision } from './api.ts'
 import type { CellarClient } from './cellar/client.ts'
-import type { Edited } from './cellar/protocol.ts'
+import type { Edited, Json } from './cellar/protocol.ts'
 import { isObject } from './json.ts'
+import { Queue } from './waiting.ts'
 
 const string = { type: 'string' }
 const integer = { type: 'integer' }
@@ -42,7 +44,7 @@ export interface EditTarget {
   callSeq: number | undefined
 }
 
-export function rejected(reason: string): Edited {
+function rejected(reason: string): Edited {
   return { edited: false, reason }
 }
 
@@ -68,4 +70,37 @@ export async function edit(
     return rejected(`the last cell is call ${target.callSeq}, not ${expected}`)
   }
   return client.request('applyEdits', { code: target.code, edits, regex_edits })
+}
+
+/** The one edit that a call's cell may ask for through `tools.edit_run_code`. */
+export class ScheduledEdit {
+  wasRequested = false
+  readonly #client: CellarClient
+  readonly #target: EditTarget | undefined
+  readonly #requests = new Queue()
+  #revision: Revision | undefined
+
+  constructor(client: CellarClient, target: EditTarget | undefined) {
+    this.#client = client
+    this.#target = target
+  }
+
+  /** Gives the tool's answer to the cell. */
+  request(args: Json): Promise<Json> {
+    this.wasRequested = true
+    const target = this.#target
+    return this.#requests.add(async (): Promise<Json> => {
+      const result = this.#revision
+        ? rejected('this cell has scheduled an edit already')
+        : await edit(this.#client, target, args)
+      if (!result.edited) return { accepted: false, scheduled: false, reason: result.reason }
+      this.#revision = { before: target?.code ?? '', after: result.code }
+      return { accepted: true, scheduled: true, target_call_seq: target?.callSeq ?? null }
+    })
+  }
+
+  /** The edit that was accepted, once every request has its answer. */
+  revision(): Promise<Revision | undefined> {
+    return this.#requests.add(() => this.#revision)
+  }
 }

@@ -1,11 +1,17 @@
-import type { Json } from './cellar/protocol.ts'
-
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
-/** A cell's result as lines of its output, for where DSH has no place for the value itself. */
-export function shownAsLogs(value: Json | undefined): string[] {
-  if (value === undefined) return []
-  return [typeof value === 'string' ? value : JSON.stringify(value, null, 2)]
+export function parseObject(json: string): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(json)
+    return isObject(value) ? value : undefined
+  } catch {
+    return undefined
+  }
+}
+
+export function nestsDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false
+  return levels === 0 || Object.values(value).some((part) => nestsDeeperThan(levels - 1, part))
 }

@@ -16,10 +16,20 @@ export function outcomeOf({ value, text, logs, error }: CellResult): Outcome {
 }
 
 export function failureOf(error: unknown): Outcome {
-  const advice =
-    error instanceof ServerLost
-      ? 'The cell gave no result, though any files it wrote and tools it called stay done. ' +
-        'The next call starts Cellar again, with the stored variables of earlier cells.'
-      : 'The cell did not run.'
-  return { logs: [], error: { kind: 'worker-exit', message: `${messageOf(error)}\n${advice}` } }
+  const failure = (kind: FailureKind, advice: string) => ({
+    logs: [],
+    error: { kind, message: `${messageOf(error)}\n${advice}` },
+  })
+  if (!(error instanceof ServerLost)) return failure('exception', 'The cell did not run.')
+  return failure(
+    'worker-exit',
+    'The cell gave no result, though any files it wrote and tools it called stay done. ' +
+      'The next call starts Cellar again, with the stored variables of earlier cells.',
+  )
+}
+
+/** A cell's result as lines of its output, for where DSH has no place for the value itself. */
+export function shownAsLogs(value: Json | undefined): string[] {
+  if (value === undefined) return []
+  return [typeof value === 'string' ? value : JSON.stringify(value, null, 2)]
 }

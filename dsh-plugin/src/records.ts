@@ -1,40 +1,44 @@
 // What the plugin keeps about a DSH session, in one JSON file each. DSH's log cannot hold it: a session
-// with an event of an unknown type can no longer be resumed.
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+// with an event of an unknown type can no longer be resumed. The file also claims the session's REPL for
+// this profile's sweep.
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { Choices, Draft, Mark } from './api.ts'
+import { isDeepStrictEqual } from 'node:util'
+import type { Choices, Draft, Mark, Revision } from './api.ts'
 import { messageOf } from './errors.ts'
 import { isObject } from './json.ts'
 
-export interface SessionRecord {
+interface SessionRecord {
   readonly choices: Choices
   /** Newest first. */
   readonly drafts: Draft[]
   readonly marks: [callId: string, marks: Mark[]][]
+  /** Those that were made inside a cell. DSH stores no `meta` for a `run_code` call. */
+  readonly edits: [callId: string, edit: Revision][]
   /** Undos and restores that the model has not been told of yet. */
   readonly rewinds: string[]
+  /** For a session that cannot be resumed: the DSH process that runs it. */
+  readonly endsWithProcess?: number
 }
 
 export const NO_CHOICES: Choices = { use: [], skip: [], withdrawn: false }
 
-const EMPTY: SessionRecord = { choices: NO_CHOICES, drafts: [], marks: [], rewinds: [] }
+const EMPTY: SessionRecord = { choices: NO_CHOICES, drafts: [], marks: [], edits: [], rewinds: [] }
 const MAX_MARKED_CALLS = 200
-
-interface Host {
-  warn(message: string): void
-  /** Told before a session's record is written. */
-  willStore(id: string): void
-}
+const MAX_EDIT_CHARS = 2 ** 20
+const DAMAGED = '.damaged'
+const FILE_NAME = /^(.*)\.json(\.damaged)?$/
 
 /** Synchronous, so that no other change can come between a read and the write that follows it. */
 export class Records {
   readonly #folder: string
-  readonly #host: Host
+  readonly #warn: (message: string) => void
   readonly #loaded = new Map<string, SessionRecord>()
 
-  constructor(folder: string, host: Host) {
+  constructor(folder: string, warn: (message: string) => void) {
     this.#folder = folder
-    this.#host = host
+    this.#warn = warn
   }
 
   get(id: string): SessionRecord {
@@ -47,7 +51,6 @@ export class Records {
   set(id: string, change: Partial<SessionRecord>): void {
     const record = { ...this.get(id), ...change }
     const file = this.#fileOf(id)
-    this.#host.willStore(id)
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
     writeFileSync(`${file}.new`, JSON.stringify(record), { mode: 0o600 })
     renameSync(`${file}.new`, file)
@@ -60,14 +63,46 @@ export class Records {
       this.set(id, change)
     } catch (error) {
       this.#loaded.set(id, { ...this.get(id), ...change })
-      this.#host.warn(`could not write the record of ${id}: ${messageOf(error)}`)
+      this.#warn(`could not write the record of ${id}: ${messageOf(error)}`)
     }
   }
 
   mark(id: string, callId: string, mark: Mark): void {
     const marks = new Map(this.get(id).marks)
-    marks.set(callId, [...(marks.get(callId) ?? []), mark])
+    marks.set(callId, [...new Set(marks.get(callId)).add(mark)])
     this.note(id, { marks: [...marks].slice(-MAX_MARKED_CALLS) })
+  }
+
+  /** The newest edit is kept whatever its size. */
+  markEdited(id: string, callId: string, edit: Revision): void {
+    const all: SessionRecord['edits'] = [...this.get(id).edits, [callId, edit]]
+    let chars = 0
+    const lastToGo = all.findLastIndex(([, { before, after }], index) => {
+      chars += before.length + after.length
+      return chars > MAX_EDIT_CHARS && index < all.length - 1
+    })
+    this.note(id, { edits: all.slice(lastToGo + 1).slice(-MAX_MARKED_CALLS) })
+    this.mark(id, callId, 'edited')
+  }
+
+  /** A fork or a subagent begins with its parent's choices, and with the cards of the calls that it took. */
+  inherit(id: string, parent: string, callIds: ReadonlySet<string | undefined>): void {
+    if (this.get(id) !== EMPTY) return
+    const { choices, marks, edits } = this.get(parent)
+    const isTaken = ([callId]: [string, unknown]) => callIds.has(callId)
+    const record = { ...EMPTY, choices, marks: marks.filter(isTaken), edits: edits.filter(isTaken) }
+    if (!isDeepStrictEqual(record, EMPTY)) this.note(id, record)
+  }
+
+  /** The sessions that have a file, even a damaged one. */
+  async ids(): Promise<string[]> {
+    const names = existsSync(this.#folder) ? await readdir(this.#folder) : []
+    return [...new Set(names.flatMap((name) => FILE_NAME.exec(name)?.[1] ?? []))].map(decodeURIComponent)
+  }
+
+  /** In Unix milliseconds, or 0 without a file. */
+  writtenAt(id: string): number {
+    return statSync(this.#fileOf(id), { throwIfNoEntry: false })?.mtimeMs ?? 0
   }
 
   unload(id: string): void {
@@ -76,7 +111,7 @@ export class Records {
 
   remove(id: string): void {
     this.unload(id)
-    rmSync(this.#fileOf(id), { force: true })
+    for (const ending of ['', DAMAGED]) rmSync(this.#fileOf(id) + ending, { force: true })
   }
 
   #read(id: string): SessionRecord {
@@ -94,10 +129,10 @@ export class Records {
   #setAside(file: string, cause: unknown): void {
     const problem = `${file} cannot be read (${messageOf(cause)})`
     try {
-      renameSync(file, `${file}.damaged`)
-      this.#host.warn(`${problem}, and is kept as ${file}.damaged`)
+      renameSync(file, file + DAMAGED)
+      this.#warn(`${problem}, and is kept as ${file}${DAMAGED}`)
     } catch {
-      this.#host.warn(problem)
+      this.#warn(problem)
     }
   }
 
@@ -108,7 +143,6 @@ export class Records {
 
 function isRecord(value: unknown): value is SessionRecord {
   if (!isObject(value) || !isObject(value.choices)) return false
-  return [value.choices.use, value.choices.skip, value.drafts, value.marks, value.rewinds].every(
-    Array.isArray,
-  )
+  const { choices, drafts, marks, edits, rewinds } = value
+  return [choices.use, choices.skip, drafts, marks, edits, rewinds].every(Array.isArray)
 }

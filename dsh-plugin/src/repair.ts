@@ -1,8 +1,8 @@
 // Turns a tool call that the model got nearly right into the call that it meant.
 import { EDIT_TOOL } from './edits.ts'
-import { isObject } from './json.ts'
+import { isObject, parseObject } from './json.ts'
 
-export interface RawCall {
+interface RawCall {
   name: string
   /** JSON text, as the model wrote it. */
   arguments: string
@@ -47,15 +47,6 @@ export function withDescription(args: unknown): object | undefined {
   const description = args.description ?? ''
   if (typeof description !== 'string' || description.trim()) return undefined
   return { ...args, description: 'Run a cell' }
-}
-
-export function parseObject(json: string): object | undefined {
-  try {
-    const value: unknown = JSON.parse(json)
-    return isObject(value) ? value : undefined
-  } catch {
-    return undefined
-  }
 }
 
 function parseWithoutSurplusBrace(json: string): object | undefined {

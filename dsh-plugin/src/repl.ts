@@ -1,14 +1,13 @@
-// One agent's REPL: its cells, the edits to them, and what the model is told between them.
-import type { Mark } from './api.ts'
-import type { CellarClient, RunHooks } from './cellar/client.ts'
+// One agent's REPL: its cells, and what the model is told between them.
+import type { CellarClient } from './cellar/client.ts'
 import type { Edited, Json, RunParams } from './cellar/protocol.ts'
-import { RequestRefused, ServerLost } from './cellar/server.ts'
-import { EDIT_TOOL, type EditTarget, edit, rejected } from './edits.ts'
+import { ServerLost } from './cellar/server.ts'
+import { EDIT_TOOL, type EditTarget, edit, ScheduledEdit } from './edits.ts'
 import { messageOf } from './errors.ts'
+import { fork, type Origin } from './fork.ts'
 import { type Drafts, SUBMIT_TOOL } from './globals/drafts.ts'
 import type { Library } from './globals/library.ts'
-import { shownAsLogs } from './json.ts'
-import { failureOf, type Outcome, outcomeOf } from './outcome.ts'
+import { failureOf, type Outcome, outcomeOf, shownAsLogs } from './outcome.ts'
 import { AFTER_REWIND, variableList } from './prompt.ts'
 import type { Records } from './records.ts'
 import { offersGlobals, runOptions, type Settings } from './settings.ts'
@@ -19,20 +18,19 @@ import { unlessAborted } from './waiting.ts'
 export interface ReplOwner {
   /** Stays the same across restarts, and names the Cellar session. */
   id: string
-  /** For a fork: its parent, and the labels of the cells in the history that it took, oldest first. */
-  inheritance(): { parent: string; labels: string[] } | undefined
-  /** For a fork or a subagent that has not had a turn yet: the session that it came from. */
-  newFrom(): string | undefined
+  /** For a fork or a subagent that has no cell of its own yet. */
+  origin(): Origin | undefined
   /** Whether there is a cell anywhere in its history. */
   hasCells(): boolean
   /** Whether the agent can be woken again once it has been disposed. */
   isResumable(): boolean
 }
 
-export interface Cell extends RunHooks {
-  owner: ReplOwner
-  callTool: NonNullable<RunHooks['callTool']>
+export interface Cell {
+  callId: string
   params: Omit<RunParams, 'session'>
+  signal: AbortSignal | undefined
+  callTool(name: string, args: Json): Promise<Json>
 }
 
 export interface Surroundings {
@@ -42,8 +40,6 @@ export interface Surroundings {
   drafts: Drafts
   settings(): Settings
   warn(message: string): void
-  /** Told before a session is first written to disk. */
-  willStore(id: string): void
 }
 
 export class Repl {
@@ -66,12 +62,9 @@ export class Repl {
     this.#view = view
     this.#around = around
     this.#isRecovering = owner.hasCells()
-    const parent = owner.newFrom()
-    if (parent !== undefined) around.library.inherit(owner.id, parent)
-    this.#ready = this.#inherit().then(
-      () => [],
-      (error) => [`note: variables from before this session was forked are gone (${messageOf(error)})`],
-    )
+    this.#ready = this.#inherit(owner.origin()).catch((error) => [
+      `note: variables from before this session was forked are gone (${messageOf(error)})`,
+    ])
   }
 
   turnStarted(): void {
@@ -80,6 +73,11 @@ export class Repl {
 
   historyCompacted(): void {
     this.#owesVariableList = true
+  }
+
+  /** A subagent says whether it can be woken only after its fork has been made. */
+  lifetimeDeclared(): void {
+    if (this.#isStored) this.#claim()
   }
 
   /** The source of this turn's last cell. */
@@ -96,7 +94,9 @@ export class Repl {
     const notes = (await unlessAborted(this.#ready, cell.signal))?.splice(0)
     if (!notes) return { logs: [], error: { kind: 'abort', message: 'cancelled before the cell started' } }
     this.#use()
-    if (this.#isRecovering && this.#isStored && notes.length === 0) this.#mark(cell, 'recovered')
+    if (this.#isRecovering && this.#isStored && notes.length === 0) {
+      this.#around.records.mark(this.owner.id, cell.callId, 'recovered')
+    }
     this.#isRecovering = false
     // The model wrote this cell before it could be told.
     const rewinds = this.#takeRewinds()
@@ -119,87 +119,44 @@ export class Repl {
   /** Unloads the session, or deletes it if its agent cannot come back. */
   async release(): Promise<void> {
     await this.#ready
+    if (!this.owner.isResumable()) return this.delete()
     const { client, records } = this.#around
-    const session = this.owner.id
-    if (this.owner.isResumable()) records.unload(session)
-    else records.remove(session)
-    if (this.isDisposable) await client.request('delete', { session })
-    else if (client.pid !== undefined) await client.request('close', { session })
+    records.unload(this.owner.id)
+    if (client.pid !== undefined) await client.request('close', { session: this.owner.id })
   }
 
-  get isDisposable(): boolean {
-    return this.#isUsed && !this.owner.isResumable()
-  }
-
-  #use(): void {
-    if (!this.#isStored && this.#around.settings().durableReplay) {
-      this.#around.willStore(this.owner.id)
-      this.#isStored = true
-    }
-    this.#isUsed = true
-  }
-
-  #takeRewinds(): string[] {
-    const { records } = this.#around
-    const { rewinds } = records.get(this.owner.id)
-    if (rewinds.length === 0) return []
-    records.note(this.owner.id, { rewinds: [] })
-    return [...rewinds, AFTER_REWIND]
-  }
-
-  #mark({ params: { label } }: Cell, mark: Mark): void {
-    if (label !== undefined) this.#around.records.mark(this.owner.id, label, mark)
+  /** The record goes last, so that what is left after a failure is swept. */
+  async delete(): Promise<void> {
+    if (this.#isUsed) await this.#around.client.request('delete', { session: this.owner.id })
+    this.#around.records.remove(this.owner.id)
   }
 
   /** Runs a cell, and then the edited cell that it asked for through `tools.edit_run_code`, if any. */
   async #runWithEdit(cell: Cell): Promise<Outcome> {
     const target = this.#target
-    const edits: Promise<Edited>[] = []
-    const firstAccepted = async (tried: Promise<Edited>[]) =>
-      (await Promise.all(tried.map((one) => one.catch(() => undefined)))).find((one) => one?.edited === true)
-
-    const outcome = await this.#send(cell, cell.params.code, async (args) => {
-      const editing = firstAccepted(edits).then((earlier) =>
-        earlier
-          ? rejected('this cell has scheduled an edit already')
-          : edit(this.#around.client, target, args),
-      )
-      edits.push(editing)
-      return editing
-    })
-    if (edits.length === 0) return outcome
+    const scheduled = new ScheduledEdit(this.#around.client, target)
+    const outcome = await this.#send(cell, cell.params.code, scheduled)
+    if (!scheduled.wasRequested) return outcome
 
     // A cell that only carries an edit is not itself worth editing.
     this.#target = target
-    const revision = await firstAccepted(edits)
+    const revision = await scheduled.revision()
     if (!revision) return outcome
     if (outcome.error || cell.signal?.aborted) {
-      return {
-        ...outcome,
-        logs: [...outcome.logs, 'note: the edited cell did not run, because this one failed'],
-      }
+      const note = 'note: the edited cell did not run, because this one failed'
+      return { ...outcome, logs: [...outcome.logs, note] }
     }
-    this.#mark(cell, 'edited')
-    const revised = await this.#send(cell, revision.code, async () => rejected('an edited cell cannot edit'))
+    this.#around.records.markEdited(this.owner.id, cell.callId, revision)
+    const revised = await this.#send(cell, revision.after, scheduled)
     const before = [...outcome.logs, ...shownAsLogs(outcome.value), JSON.stringify({ edited: true })]
     return { ...revised, logs: [...before, ...revised.logs] }
   }
 
-  async #send(
-    { params, signal, callTool }: Cell,
-    code: string,
-    onEdit: (args: Json) => Promise<Edited>,
-  ): Promise<Outcome> {
+  async #send(cell: Cell, code: string, scheduled: ScheduledEdit): Promise<Outcome> {
     const { client, settings, library, drafts } = this.#around
+    const { params, signal } = cell
     const session = this.owner.id
-    const target_call_seq = this.#target?.callSeq ?? null
     this.#target = { code, callSeq: params.callSeq }
-    const scheduleEdit = async (args: Json): Promise<Json> => {
-      const result = await onEdit(args)
-      return result.edited
-        ? { accepted: true, scheduled: true, target_call_seq }
-        : { accepted: false, scheduled: false, reason: result.reason }
-    }
     const request = {
       ...params,
       ...runOptions(settings(), params.timeoutMs),
@@ -208,14 +165,33 @@ export class Repl {
       session,
       code,
     }
-    const dispatch = (name: string, args: Json): Promise<Json> => {
-      if (name === EDIT_TOOL.name) return scheduleEdit(args)
-      return name === SUBMIT_TOOL ? drafts.submit(session, args) : callTool(name, args)
+    const callTool = (name: string, args: Json): Promise<Json> => {
+      if (name === EDIT_TOOL.name) return scheduled.request(args)
+      return name === SUBMIT_TOOL ? drafts.submit(session, args) : cell.callTool(name, args)
     }
-    return client.run(request, { signal, callTool: dispatch }).then(outcomeOf, (error) => {
+    return client.run(request, { signal, callTool }).then(outcomeOf, (error) => {
       this.#isRecovering = error instanceof ServerLost
       return failureOf(error)
     })
+  }
+
+  #use(): void {
+    if (!this.#isStored && this.#around.settings().durableReplay) this.#claim()
+    this.#isUsed = true
+  }
+
+  #claim(): void {
+    const endsWithProcess = this.owner.isResumable() ? undefined : process.pid
+    this.#around.records.note(this.owner.id, { endsWithProcess })
+    this.#isStored = true
+  }
+
+  #takeRewinds(): string[] {
+    const { records } = this.#around
+    const { rewinds } = records.get(this.owner.id)
+    if (rewinds.length === 0) return []
+    records.note(this.owner.id, { rewinds: [] })
+    return [...rewinds, AFTER_REWIND]
   }
 
   async #variableList(): Promise<string | undefined> {
@@ -231,27 +207,14 @@ export class Repl {
     }
   }
 
-  async #inherit(): Promise<void> {
-    const { client, settings } = this.#around
-    const { id } = this.owner
-    const inheritance = this.owner.inheritance()
-    if (!inheritance) return
+  async #inherit(origin: Origin | undefined): Promise<string[]> {
+    if (!origin) return []
+    const { client, records, settings } = this.#around
+    const { parent, landmarks, isNew } = origin
+    if (isNew) records.inherit(this.owner.id, parent, new Set(landmarks.map(({ callId }) => callId)))
+    if (landmarks.length === 0) return []
     if (!settings().durableReplay) throw new Error('durableReplay is off')
     this.#use()
-    const { sessions } = await client.request('sessions', {})
-    if (sessions.some(({ name }) => name === id)) return
-
-    // A call that was refused or lost left no label, so the state is that of the call before it.
-    let refusal: RequestRefused | undefined
-    for (const label of inheritance.labels.toReversed()) {
-      try {
-        await client.request('fork', { session: inheritance.parent, to: id, label })
-        return
-      } catch (error) {
-        if (!(error instanceof RequestRefused)) throw error
-        refusal ??= error
-      }
-    }
-    throw refusal
+    return fork(client, this.owner.id, origin)
   }
 }

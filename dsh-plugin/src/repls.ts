@@ -34,6 +34,8 @@ export class Repls {
   async release(id: string): Promise<void> {
     const repl = this.#open.get(id)
     this.#open.delete(id)
+    // Unloading would be the end of these variables, and a message may wake their agent.
+    if (this.#views.get(id)?.isOnlyInMemory && repl?.owner.isResumable()) return
     this.#views.delete(id)
     try {
       await repl?.release()
@@ -44,10 +46,8 @@ export class Repls {
 
   /** Agents that are alive at exit are never disposed, so those that cannot come back are deleted here. */
   async stop(): Promise<void> {
-    const { client } = this.#around
-    const gone = [...this.#open.values()].filter((repl) => repl.isDisposable)
+    const gone = [...this.#open.values()].filter(({ owner }) => !owner.isResumable())
     this.#open.clear()
-    const deletions = gone.map(({ owner }) => client.request('delete', { session: owner.id }))
-    await Promise.allSettled([...deletions, client.stop()])
+    await Promise.allSettled([...gone.map((repl) => repl.delete()), this.#around.client.stop()])
   }
 }

@@ -32,10 +32,9 @@ export type Settings = Readonly<typeof DEFAULTS>
 
 export const BINDING_UPDATES = ['stateful', 'protected'] as const
 
-const MAX_MEMORY_MB = 4096
 const LOWER_MAXIMA: Record<string, number> = {
   maxWallMs: 2 ** 31 - 1,
-  maxMemoryMb: MAX_MEMORY_MB,
+  maxMemoryMb: 4096,
   maxNestedRunCodeDepth: 2 ** 32 - 1,
 }
 
@@ -82,25 +81,6 @@ function problemWith(key: string, value: unknown): string | undefined {
       const isInRange = Number.isInteger(value) && Number(value) >= 1 && Number(value) <= maximumOf(key)
       return must(isInRange, `an integer from 1 to ${maximumOf(key)}`)
     }
-  }
-}
-
-/** Together, these were PTC Plus's first way to say `bindingUpdates: protected`. */
-const OLD_REDECLARATION_FLAGS = [
-  'looseTopLevelRedeclarations',
-  'looseTopLevelFunctionClassRedeclarations',
-  'autoSplitRedeclarations',
-]
-
-/** Translates the saved settings of PTC Plus. `enabled` stays behind: it was turned off to make way. */
-export function fromPtcPlus(saved: Record<string, unknown>): object {
-  const shared = Object.entries(saved).filter(([key]) => key !== 'enabled' && Object.hasOwn(DEFAULTS, key))
-  const heapMb = saved.maxOldGenerationSizeMb
-  return {
-    ...(OLD_REDECLARATION_FLAGS.every((flag) => saved[flag] === false) && { bindingUpdates: 'protected' }),
-    // Boa's objects are about twice the size of V8's.
-    ...(typeof heapMb === 'number' && { maxMemoryMb: Math.min(heapMb * 2, MAX_MEMORY_MB) }),
-    ...Object.fromEntries(shared),
   }
 }
 

@@ -20,6 +20,7 @@ export class ReplView {
   #revision: string = randomUUID()
   #cellsRunning = 0
   #hasRun = false
+  #isOnlyInMemory = false
   #lastList: Binding[] = []
 
   constructor(session: string, around: Surroundings) {
@@ -40,7 +41,13 @@ export class ReplView {
     return this.#hasRun || this.#around.settings().durableReplay
   }
 
+  /** Whether the last cell ran with `durableReplay` off. */
+  get isOnlyInMemory(): boolean {
+    return this.#isOnlyInMemory
+  }
+
   async whileRunning<T>(cell: () => Promise<T>): Promise<T> {
+    this.#isOnlyInMemory = !this.#around.settings().durableReplay
     this.#hasRun = true
     this.#cellsRunning++
     try {

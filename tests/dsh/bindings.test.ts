@@ -94,7 +94,8 @@ describe('the store', () => {
 
   test('loses nothing when two tabs save at once', async () => {
     const { entry, version } = await save(web, COUNTER)
-    const before = await web.op('session.status', { sessionId: 'any' })
+    const session = await web.newSession()
+    const before = await session.op('session.status')
     const [left, right, other] = await Promise.all([
       web.op('globals.save', { entry: { ...entry, purpose: 'left' }, version }),
       web.op('globals.save', { entry: { ...entry, purpose: 'right' }, version }),
@@ -108,10 +109,7 @@ describe('the store', () => {
       entries.map(({ version }) => version),
       [winner.version, other.version],
     )
-    assert.notEqual(
-      (await web.op('session.status', { sessionId: 'any' })).globalsRevision,
-      before.globalsRevision,
-    )
+    assert.notEqual((await session.op('session.status')).globalsRevision, before.globalsRevision)
   })
 
   test('is reported when damaged and never overwritten, and cells go on', async (t) => {

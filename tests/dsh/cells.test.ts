@@ -77,6 +77,15 @@ describe('tools', () => {
     assert.deepEqual(shown, ['first line,first line'])
   })
 
+  test("an argument that is too deep for DSH's log is refused, and the session goes on", async () => {
+    const session = await web.newSession()
+    const call = (levels: number) => `var deep = []; for (let i = 2; i < ${levels}; i++) deep = [deep]
+      await tools.glob({ pattern: '*.none', deep }).then(() => 'called', (error) => error.message)`
+    const [within, over = ''] = await session.play(call(500), call(1990))
+    assert.equal(within, 'called')
+    assert.match(over, /nested over 500 deep/)
+  })
+
   test('a failed tool throws ToolCallError', async () => {
     const session = await web.newSession()
     const [shown = ''] = await session.play(`

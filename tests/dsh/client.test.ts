@@ -52,3 +52,9 @@ test('a server that ignores a cancel is killed', async (t) => {
   await assert.rejects(cell, /did not answer a cancel/)
   assert.equal(client.pid, undefined)
 })
+
+test('a message that is too long for the server fails alone', async (t) => {
+  const client = clientOf(t, `echo '{"id":2,"result":{"ok":true,"logs":[],"value":1}}'`)
+  await assert.rejects(client.run({ ...CELL, code: 'x'.repeat(2 ** 28) }), /over Cellar's limit of 256 MiB/)
+  assert.equal((await client.run(CELL)).value, 1)
+})

@@ -35,6 +35,17 @@ describe('cancel', () => {
     assert.equal(web.serverPid, pid)
   })
 
+  test('of an edited cell tells the model what became of it', async () => {
+    const session = await sessionWithCounter()
+    const stuck = "require('node:fs').writeFileSync('edited', ''); for (;;) {}"
+    const edits = [{ old_string: '0', new_string: stuck }]
+    await session.begin('0', { name: 'edit_run_code', arguments: { edits } })
+    await until('the edited cell is running', () => existsSync(join(home.project, 'edited')))
+    await session.cancel()
+    const shown = (await session.turn()).requests[0]?.messages.findLast(({ role }) => role === 'tool')
+    assert.match(String(shown && textOf(shown)), /^Error: code run failed \(abort\).*state: rolled-back/s)
+  })
+
   test('ends a cell that waits for a tool, and keeps its finished work', async () => {
     const session = await sessionWithCounter()
     const wait = "await tools.bash({ command: 'touch waiting; sleep 600', description: 'Wait' })"
@@ -130,6 +141,34 @@ describe('forks', () => {
     assert.deepEqual(await (await parent.fork(2)).play('next()'), ['3'])
   })
 
+  test('a provider may repeat its call ids, or make them very long', async () => {
+    for (const id of ['call_0', 'x'.repeat(2000)]) {
+      const cell = (code: string) => ({ id, name: 'run_code', arguments: { code, description: 'Test' } })
+      const parent = await web.newSession()
+      assert.deepEqual(await parent.play(cell(COUNTER), cell('next()')), ['1', '2'])
+      await parent.play(cell('next()'))
+      assert.deepEqual(await (await parent.fork(1)).play('next()'), ['3'])
+    }
+  })
+
+  test('a fork that gets an older state than its history has is told so', async (t) => {
+    const parent = await sessionWithCounter()
+    await web.configure(t, { enabled: false })
+    await parent.play('return 1')
+    await web.configure(t, { enabled: true })
+    const [first = ''] = await (await parent.fork()).play('next()')
+    assert.match(first, /^note: the variables are as they were before the last cell .*\n2$/)
+  })
+
+  test("a fork whose REPL was deleted does not go back to its parent's variables", async () => {
+    const child = await (await sessionWithCounter()).fork()
+    await child.play('next()')
+    await web.stop()
+    await home.runCellar('session', 'delete', child.id)
+    await web.start()
+    assert.deepEqual(await child.play('typeof next'), ['undefined'])
+  })
+
   test('a fork of a fork can be cut in the history that both inherited', async () => {
     const parent = await sessionWithCounter()
     await parent.play('next()')
@@ -158,15 +197,35 @@ describe('subagents', () => {
     assert.ok((await home.storedRepls()).includes(parent.id))
   })
 
-  test('a continuable subagent still has its variables when it is woken', async () => {
+  test("a one-shot subagent's REPL goes at the next start if DSH is killed, and a continuable one's stays", async () => {
     const parent = await web.newSession()
-    const [first, second] = [home.model.script(COUNTER), home.model.script('next()')]
-    await parent.play(`const { subagentId } = ${delegate('subagent', first, true)}`)
-    await until('the subagent has finished', () => first.finished)
-    await parent.play(`await tools.send_message({ subagent_id: subagentId, message: '${second.marker}' })`)
-    await until('the subagent has answered', () => second.finished)
-    assert.deepEqual(second.results, ['2'])
+    const continuable = home.model.script(COUNTER)
+    await parent.play(delegate('subagent', continuable, true))
+    await until('the subagent has finished', () => continuable.finished)
+    const kept = await home.storedRepls()
+    const oneShot = home.model.script(COUNTER, () => new Promise(() => {}))
+    await parent.begin(delegate('subagent', oneShot, false))
+    await until('the subagent has run a cell', () => oneShot.results.length === 1)
+    await web.stop('SIGKILL')
+    assert.equal((await home.storedRepls()).length, kept.length + 1)
+
+    await web.start()
+    await until('its REPL is deleted', async () => (await home.storedRepls()).length <= kept.length)
+    assert.deepEqual(new Set(await home.storedRepls()), new Set(kept))
   })
+
+  for (const durableReplay of [true, false]) {
+    test(`a continuable subagent still has its variables when it is woken (stored: ${durableReplay})`, async (t) => {
+      await web.configure(t, { durableReplay })
+      const parent = await web.newSession()
+      const [first, second] = [home.model.script(COUNTER), home.model.script('next()')]
+      await parent.play(`const { subagentId } = ${delegate('subagent', first, true)}`)
+      await until('the subagent has finished', () => first.finished)
+      await parent.play(`await tools.send_message({ subagent_id: subagentId, message: '${second.marker}' })`)
+      await until('the subagent has answered', () => second.finished)
+      assert.deepEqual(second.results, ['2'])
+    })
+  }
 
   test("a forked subagent starts from its parent's last turn, while the parent's cell waits", async () => {
     const parent = await sessionWithCounter()

@@ -100,7 +100,8 @@ describe('sessions', () => {
     for (const each of agents) await host.runCode(each, 'const n = 1')
     const afterRestartWith = async (storedSessions: object[]) => {
       await host.unload()
-      for (const { id } of agents) utimesSync(join(host.home, 'cellar/dsh/default/claims', id), 0, 0)
+      for (const { id } of agents)
+        utimesSync(join(host.home, 'cellar/dsh/default/sessions', `${id}.json`), 0, 0)
       host.storedSessions = storedSessions
       await (await host.load()).unload()
       host.storedSessions = []

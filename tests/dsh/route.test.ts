@@ -1,14 +1,14 @@
 // The plugin's HTTP route on the real DSH: the editor's operations, and the guard before all of them.
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { createServer, type IncomingMessage, type RequestListener, request } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { type TestContext, test } from 'node:test'
 import { parse } from 'yaml'
-import { ROUTE } from '../../dsh-plugin/src/http.ts'
+import { ROUTE } from '../../dsh-plugin/src/route/http.ts'
 import { COUNTER } from './rig/globals.ts'
 import { NewerHost } from './rig/newer-host.ts'
 import { webSuite } from './rig/suite.ts'
@@ -53,6 +53,7 @@ test('each operation answers under its own key, and invalid content is still a 2
 })
 
 test('a failure has its status and says what is wrong', async () => {
+  const { id } = await web.newSession()
   const cases: [object | string, number, RegExp][] = [
     [{ op: 'constructor' }, 400, /op must be one of/],
     [{}, 400, /op must be one of/],
@@ -63,12 +64,12 @@ test('a failure has its status and says what is wrong', async () => {
     [{ op: 'code.write', path: 'a.js', content: 7 }, 400, /string/],
     [{ op: 'code.read', path: 'a.js', sessionId: 'none' }, 400, /cannot open the session "none"/],
     [{ op: 'session.status' }, 400, /sessionId must be a string/],
-    [{ op: 'session.choose', sessionId: 'a', choice: 'always' }, 400, /choice must be use, skip or default/],
-    [{ op: 'session.choose', sessionId: 'a', choice: 'use' }, 400, /no global binding/],
-    [{ op: 'repl.undo', sessionId: 'a', cells: 0 }, 400, /cells must be an integer from 1/],
-    [{ op: 'repl.inspect', sessionId: 'a', name: 'a', path: ['b'] }, 400, /path/],
+    [{ op: 'session.choose', sessionId: id, choice: 'always' }, 400, /choice must be use, skip or default/],
+    [{ op: 'session.choose', sessionId: id, choice: 'use' }, 400, /no global binding/],
+    [{ op: 'repl.undo', sessionId: id, cells: 0 }, 400, /cells must be an integer from 1/],
+    [{ op: 'repl.inspect', sessionId: id, name: 'a', path: ['b'] }, 400, /path/],
     [{ op: 'globals.save', entry: { name: 'a', source: 7 } }, 400, /source/],
-    [{ op: 'drafts.discard', sessionId: 'a', requestId: 'b' }, 409, /no such draft/],
+    [{ op: 'drafts.discard', sessionId: id, requestId: 'b' }, 409, /no such draft/],
     [{ op: 'code.read', path: 'absent.js' }, 500, /absent\.js/],
   ]
   for (const [body, status, reason] of cases) {
@@ -88,6 +89,38 @@ test("a session's folder and permission mode apply, whatever the body asks for",
   assert.equal(readFileSync(join(home.project, write.path), 'utf8'), 'kept')
 })
 
+test('without full access, no path leads out of the workspace', async () => {
+  const session = await web.newSession()
+  const outside = join(home.root, 'project-secrets.txt')
+  writeFileSync(outside, 'secret')
+  symlinkSync(home.root, join(home.project, 'link'))
+  assert.equal((await session.op('code.read', { path: outside })).file.content, 'secret')
+
+  await session.command('/permission workspace-write')
+  for (const path of [outside, '../project-secrets.txt', 'link/project-secrets.txt', 'link/temp/new/a.txt']) {
+    for (const op of ['code.read', 'code.validate', 'code.write', 'code.patch', 'code.revert']) {
+      const { status, error } = await send({ op, sessionId: session.id, path })
+      assert.deepEqual(
+        [status, error],
+        [403, `${path} is outside the workspace, which only full access may leave`],
+      )
+    }
+  }
+  for (const path of ['..dots.txt', 'link/project/new/a.txt']) {
+    await session.op('code.write', { path, content: 'inside' })
+    assert.equal(readFileSync(join(home.project, path), 'utf8'), 'inside')
+  }
+})
+
+test("a REPL in the store that is not one of DSH's sessions is neither shown nor changed", async () => {
+  await home.runCellar('run', '--session', 'by-hand', '-e', 'const own = 1')
+  for (const op of ['repl.bindings', 'repl.history', 'repl.undo', 'session.withdraw']) {
+    const { status, error } = await send({ op, sessionId: 'by-hand' })
+    assert.equal(status, 400, op)
+    assert.match(error, /cannot open the session "by-hand"/)
+  }
+})
+
 test('a session that has not been opened since a restart still has its folder and mode', async () => {
   const session = await web.newSession()
   await session.command('/permission read-only')
@@ -99,11 +132,12 @@ test('a session that has not been opened since a restart still has its folder an
 })
 
 test('each setting turns off its own operations, and the settings always answer', async (t) => {
+  const { id } = await web.newSession()
   const bodies = [
     { op: 'code.validate', path: 'a.js', content: '' },
     { op: 'globals.list' },
-    { op: 'repl.history', sessionId: 'a' },
-    { op: 'session.status', sessionId: 'a' },
+    { op: 'repl.history', sessionId: id },
+    { op: 'session.status', sessionId: id },
     { op: 'settings.get' },
   ]
   const statusesWithout = async (key: string) => {
@@ -127,7 +161,7 @@ test('settings are saved whole or not at all, and null brings back a default', a
     const { status, error } = await send({ op: 'settings.update', patch: { computeMs: 8, ...bad } })
     assert.deepEqual([status, error.split(' ')[0]], [400, ...Object.keys(bad)])
   }
-  assert.equal((await web.op('session.status', { sessionId: 'a' })).settings.computeMs, 7)
+  assert.equal((await (await web.newSession()).op('session.status')).settings.computeMs, 7)
 
   const reset = await web.op('settings.update', { patch: { computeMs: null, replViewEnabled: null } })
   assert.deepEqual([reset.values, saved()], [reset.defaults, {}])
@@ -227,13 +261,14 @@ async function newerSite(t: TestContext) {
 test("where DSH opens a stored log by a handle, the session's folder and last mode are read from it", async (t) => {
   const { host, sendLoggedIn } = await newerSite(t)
   const events = ['danger-full-access', 'read-only'].map((mode) => ({ type: 'sandbox/mode', data: { mode } }))
+  const read = t.mock.fn(async () => ({ events }))
   const close = t.mock.fn(async () => {})
-  host.storedLogs.set('cold', { header: { cwd: host.home }, read: async () => ({ events }), close })
+  host.storedLogs.set('cold', { header: { cwd: host.home }, read, close })
   writeFileSync(join(host.home, 'a.txt'), 'kept')
   const step = { sessionId: 'cold', path: 'a.txt' }
   assert.equal((await sendLoggedIn({ ...step, op: 'code.read' })).file.content, 'kept')
   assert.match((await sendLoggedIn({ ...step, op: 'code.write', content: '' })).error, /read-only/)
-  assert.equal(close.mock.callCount(), 2)
+  assert.equal(close.mock.callCount(), read.mock.callCount())
 })
 
 test('where DSH wants startSeq and endSeq, Withdraw replaces a message by those', async (t) => {

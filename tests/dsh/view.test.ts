@@ -198,3 +198,30 @@ test("cards get marks by call and an edit's sources, and the model sees neither"
     ],
   )
 })
+
+test('an edit inside a cell is kept for its card, also in a fork, until larger ones take its room', async () => {
+  const cell = (id: string, code: string) => ({
+    id,
+    name: 'run_code',
+    arguments: { code, description: 'Test' },
+  })
+  const edit = (id: string) =>
+    cell(id, "await tools.edit_run_code({ edits: [{ old_string: '5', new_string: '7' }] })")
+  const session = await web.newSession()
+  await session.play('6 * 5', edit('small'))
+  await session.play('5', edit('later'))
+  const fork = await session.fork(1)
+  const large = `5 // ${'x'.repeat(2 ** 18)}`
+  await session.play(large, edit('large'))
+
+  const editOf = async (of: WebSession, callId: string) => (await of.op('session.edit', { callId })).edit
+  for (const each of [session, fork]) {
+    assert.deepEqual(await editOf(each, 'small'), { before: '6 * 5', after: '6 * 7' })
+  }
+  assert.deepEqual((await fork.op('session.status')).marks, { small: ['edited'] })
+  assert.equal(await editOf(fork, 'later'), undefined)
+
+  await session.play(large, edit('last'))
+  assert.equal(await editOf(session, 'large'), undefined)
+  assert.equal((await editOf(session, 'last'))?.before, large)
+})

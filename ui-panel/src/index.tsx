@@ -3,7 +3,7 @@ import type { ComponentType } from 'react'
 import { DraftDock } from './bindings/DraftDock.tsx'
 import { SparkleMenu } from './bindings/SparkleMenu.tsx'
 import { ToolCard } from './cards/ToolCard.tsx'
-import type { ClientContext, SlotOptions } from './dsh.ts'
+import { type ClientContext, pageOf, type SlotOptions } from './dsh.ts'
 import type { Settings } from './route.ts'
 import { HeaderBadge } from './session/HeaderBadge.tsx'
 import { ReplTab } from './session/ReplTab.tsx'
@@ -51,33 +51,18 @@ const SEATS: Seat[] = [
   },
 ]
 
-export const inject = ['slots', 'locale']
+export { inject } from './dsh.ts'
 
 export function apply(ctx: ClientContext): void {
-  const follow = (source: { subscribe(listener: () => void): () => void }, update: () => void) => {
-    update()
-    ctx.effect(() => source.subscribe(update))
-  }
-  follow(ctx.locale, () => setLanguage(ctx.locale.getSnapshot().active))
-
+  const page = pageOf(ctx)
+  page.followLanguage(setLanguage)
   for (const { view, needs, ...options } of SEATS) {
-    let leave: (() => void) | undefined
-    follow(settings, () => {
+    page.seat(options, view, settings, () => {
       const values = settings.get().view?.values
-      if (!needs || (values && needs.every((key) => values[key]))) {
-        leave ??= ctx.slots.inject(options.name, () => ctx.slots.register(options, view))
-      } else {
-        leave?.()
-        leave = undefined
-      }
+      return !needs || (values !== undefined && needs.every((key) => values[key]))
     })
   }
-
-  ctx.effect(() => {
-    const unloaded = new AbortController()
-    window.addEventListener('focus', loadSettings, { signal: unloaded.signal })
-    window.addEventListener('beforeunload', guardUnsavedText, { signal: unloaded.signal })
-    return () => unloaded.abort()
-  })
+  page.listen('focus', loadSettings)
+  page.listen('beforeunload', guardUnsavedText)
   void loadSettings()
 }

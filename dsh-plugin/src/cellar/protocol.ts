@@ -57,7 +57,7 @@ export interface ToolCall {
   args: Json
 }
 
-export interface StoredSession {
+interface StoredSession {
   name: string
   cells: number
   bytes: number
@@ -164,7 +164,7 @@ export type EditorStep = (typeof EDITOR_STEPS)[number]
 export type Place = Pick<RunParams, 'cwd' | 'access'>
 
 /** The fields that each step takes are in docs/editor.md. The server checks them. */
-export type EditorParams = Place & { step?: EditorStep; reader?: string; [field: string]: unknown }
+type EditorParams = Place & { step?: EditorStep; reader?: string; [field: string]: unknown }
 
 export interface SyntaxProblem {
   line: number

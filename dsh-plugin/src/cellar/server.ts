@@ -36,6 +36,7 @@ interface Message {
 
 const INVALID_PARAMS = -32602
 const TOOL_FAILED = -32000
+const MAX_LINE_MIB = 256
 const STDERR_TAIL_CHARS = 2000
 const EXIT_GRACE_MS = 3000
 
@@ -95,7 +96,7 @@ export class Server {
     if (this.#lost) return Promise.reject(this.#lost)
     return new Promise<unknown>((resolve, reject) => {
       const id = this.#nextId++
-      this.#child.stdin.write(requestLine(id, method, params))
+      this.#write(requestLine(id, method, params))
       this.#pending.set(id, { resolve, reject })
     }) as Promise<Result<M>>
   }
@@ -125,7 +126,16 @@ export class Server {
   }
 
   #send(message: object): void {
-    this.#child.stdin.write(`${JSON.stringify(message)}\n`)
+    this.#write(`${JSON.stringify(message)}\n`)
+  }
+
+  /** The server cannot say whose line was too long, so it would cost every session its running cell. */
+  #write(line: string | Buffer): void {
+    if (Buffer.byteLength(line) > MAX_LINE_MIB * 2 ** 20) {
+      const message = `the message is over Cellar's limit of ${MAX_LINE_MIB} MiB`
+      throw new RequestRefused({ code: INVALID_PARAMS, message })
+    }
+    this.#child.stdin.write(line)
   }
 
   #read(chunk: string): void {

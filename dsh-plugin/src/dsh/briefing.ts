@@ -10,7 +10,7 @@ import { messageOf } from '../errors.ts'
 import type { Library } from '../globals/library.ts'
 import { BRIEFING } from '../globals/wording.ts'
 import { unlessAborted } from '../waiting.ts'
-import { logOf } from './agents.ts'
+import { logOf } from './log.ts'
 import { isNoticeAbout, notice, sendNotices } from './notices.ts'
 
 const TOPIC = 'Global bindings'

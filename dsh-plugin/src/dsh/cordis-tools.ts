@@ -1,14 +1,14 @@
 // Mounts DSH's Cordis tools, and the skill that explains them, for agents that have `run_code`.
-import type { Context, Events } from '@deepseek-ai/cordis'
+import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-agent-presets'
 import type {} from '@deepseek-ai/dsh-cordis-host-runner'
 import type { SkillDefinition } from '@deepseek-ai/dsh-skill'
 import { messageOf } from '../errors.ts'
 import type { Settings } from '../settings.ts'
-import { logOf } from './agents.ts'
+import { logOf } from './log.ts'
 import { sendNotices } from './notices.ts'
-import { offersRunCode } from './prompt.ts'
+import { offersRunCode, offerToAgents, type Unmount } from './offers.ts'
 
 const PRESET = 'cordis'
 const TOOL_PREFIX = 'cordis_'
@@ -17,8 +17,6 @@ const SKILL_NAMES = ['cordis-plugin-development', 'dsh-doc']
 const STALE_IDS =
   'Cordis plugin and package ids from earlier in this session may no longer exist. ' +
   'Do not rely on one until a `tools.cordis_inspect*` call has shown it.'
-
-type Unmount = () => Promise<unknown>
 
 /** Later versions lease a preset's scope. */
 interface NewerPresets {
@@ -30,34 +28,19 @@ export function offerCordisTools(
   settings: () => Settings,
   warn: (message: string) => void,
 ): void {
-  const mounts = new Map<Agent, Unmount | undefined>()
   const notices = new WeakMap<Agent, string[]>()
-  ctx.on('agent/disposed', ({ agent }) => void mounts.delete(agent))
-  ctx.effect(() => () => Promise.all([...mounts.values()].map((unmount) => unmount?.())))
   sendNotices(ctx, async (agent) => notices.get(agent)?.splice(0) ?? [])
-
-  const follow: Events['system-prompt/assemble'] = async ({ tools }, context, next) => {
-    const { agent } = context
-    const isWanted = settings().enabled && settings().cordisToolsEnabled && offersRunCode(tools)
-    if (!agent || isWanted === mounts.has(agent)) return next()
-    if (isWanted) {
-      // A failure is remembered too, so that it is reported once.
-      mounts.set(agent, undefined)
-      try {
-        mounts.set(agent, await mount(ctx, agent))
-        if (hasCalledCordis(agent)) notices.set(agent, [STALE_IDS])
-      } catch (error) {
-        warn(`cordisToolsEnabled is on, but the tools cannot be mounted: ${messageOf(error)}`)
-      }
-    } else {
-      await mounts.get(agent)?.()
-      mounts.delete(agent)
-    }
-    // This assembly was made from the tools as they were.
-    return ctx.get('systemPrompt')?.assemble(context) ?? next()
-  }
-  // First in line, or the listeners before it would change a new assembly twice.
-  ctx.on('system-prompt/assemble', follow, { prepend: true })
+  offerToAgents(ctx, {
+    isWanted: (_agent, offered) =>
+      settings().enabled && settings().cordisToolsEnabled && offersRunCode(offered),
+    async mount(agent) {
+      const unmount = await mount(ctx, agent)
+      if (hasCalledCordis(agent)) notices.set(agent, [STALE_IDS])
+      return unmount
+    },
+    onFailure: (error) =>
+      warn(`cordisToolsEnabled is on, but the tools cannot be mounted: ${messageOf(error)}`),
+  })
 }
 
 /** Mounts all or nothing. An agent whose preset has the tools needs nothing. */

@@ -78,8 +78,14 @@ function definitionOf(ctx: Context, repls: Repls, records: Records): ToolDefinit
       const result = await runNested(ctx, exec, { code: revision.code, description: 'Run the edited cell' })
       for (const context of result.additionalContexts ?? []) exec.deferContext(context)
       const texts = result.content.flatMap((block) => (block.type === 'text' ? [block.text] : []))
-      const meta = { edited: true, before, after: revision.code, ok: !result.isError }
-      return { edited: true, output: texts.join('\n'), meta }
+      const output = texts.join('\n')
+      // After a cancel DSH drops any success, and with it what the cell did and whether it was rolled back.
+      if (result.isError && exec.signal.aborted) throw new Error(result.error.message)
+      return {
+        edited: true,
+        output,
+        meta: { edited: true, before, after: revision.code, ok: !result.isError },
+      }
     },
   }
 }

@@ -2,7 +2,7 @@
 //
 // It is registered for the agent, at its first prompt. By then every other plugin has taken its names,
 // and a preset or a subagent that was denied `write` does not gain a way around that.
-import type { Context, Events } from '@deepseek-ai/cordis'
+import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { SandboxMode } from '@deepseek-ai/dsh-sandbox'
 import { type ToolDefinition, type ToolRunContext, validateJsonSchemaValue } from '@deepseek-ai/dsh-tools'
@@ -12,8 +12,8 @@ import type { EditorResult, EditorStep } from '../cellar/protocol.ts'
 import { EDITOR_TOOL, EDITOR_TOOL_NAMES, editorText, stepFields } from '../editor.ts'
 import { messageOf, onceEach } from '../errors.ts'
 import { offersEditor, type Settings } from '../settings.ts'
+import { offersRunCode, offerToAgents } from './offers.ts'
 import { placeOf } from './place.ts'
-import { offersRunCode } from './prompt.ts'
 
 const STOCK_WRITE_TOOL = 'write'
 
@@ -46,13 +46,7 @@ export function offerEditorTool(
   settings: () => Settings,
   warn: (message: string) => void,
 ): void {
-  const offers = new Map<Agent, (() => void) | undefined>()
   const warnOnce = onceEach(warn)
-  ctx.on('agent/disposed', ({ agent }) => void offers.delete(agent))
-  ctx.effect(() => () => {
-    for (const withdraw of offers.values()) withdraw?.()
-  })
-
   const register = (agent: Agent, isInCode: boolean) => {
     const [preferred] = EDITOR_TOOL_NAMES
     const name = EDITOR_TOOL_NAMES.find((name) => !ctx.tools.get(name, agent))
@@ -70,27 +64,11 @@ export function offerEditorTool(
     } satisfies ToolDefinition)
   }
 
-  const follow: Events['system-prompt/assemble'] = async ({ tools }, context, next) => {
-    const { agent } = context
-    if (!agent) return next()
-    const isWanted = offersEditor(settings()) && ctx.tools.get(STOCK_WRITE_TOOL, agent) !== undefined
-    if (isWanted === offers.has(agent)) return next()
-    if (isWanted) {
-      // A failure is remembered too, or the new assembly would try again without end.
-      offers.set(agent, undefined)
-      try {
-        offers.set(agent, register(agent, offersRunCode(tools) && tools.length === 1))
-      } catch (error) {
-        warnOnce(`the editor tool cannot be offered: ${messageOf(error)}`)
-      }
-    } else {
-      offers.get(agent)?.()
-      offers.delete(agent)
-    }
-    // This assembly was made from the tools as they were.
-    return ctx.get('systemPrompt')?.assemble(context) ?? next()
-  }
-  ctx.on('system-prompt/assemble', follow, { prepend: true })
+  offerToAgents(ctx, {
+    isWanted: (agent) => offersEditor(settings()) && ctx.tools.get(STOCK_WRITE_TOOL, agent) !== undefined,
+    mount: (agent, offered) => register(agent, offersRunCode(offered) && offered.length === 1),
+    onFailure: (error) => warnOnce(`the editor tool cannot be offered: ${messageOf(error)}`),
+  })
 }
 
 async function runStep(

@@ -1,13 +1,12 @@
 // Puts the plugin's wording where DSH describes `run_code` as a function body that runs once.
 import type { Context } from '@deepseek-ai/cordis'
-import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ToolSchema } from '@deepseek-ai/dsh-llm'
 import type { AssembledSection, PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 import { EDIT_TOOL } from '../edits.ts'
 import { guideFor, WORDING } from '../prompt.ts'
 import { RUN_CODE } from '../repair.ts'
 import type { Settings } from '../settings.ts'
-import { canNestCalls } from './nested-call.ts'
+import { offersRunCode } from './offers.ts'
 
 const SDK_SECTION = 'tools:sdk'
 const ONLY_RUN_CODE_SECTION = /^tools:(code|ptc)-only$/
@@ -16,22 +15,6 @@ const STOCK_OUTPUT_RULE = /^- (Emit results|Only values emitted).*?(?=A successf
 /** From DSH 0.1.6, `run_code`'s description ends with the rules for wider access, which still hold. */
 const ESCALATION_RULES = / A sandbox escalation .*$/s
 
-export function offersRunCode(tools: readonly ToolSchema[]): boolean {
-  return tools.some(({ name }) => name === RUN_CODE)
-}
-
-/** Gives a function that says whether an agent's model is offered `run_code`. */
-export function followRunCode(ctx: Context): (agent: Agent) => boolean {
-  const wasOffered = new WeakMap<Agent, boolean>()
-  ctx.on('system-prompt/assemble', ({ tools }, { agent }, next) => {
-    if (agent) wasOffered.set(agent, offersRunCode(tools))
-    return next()
-  })
-  // From DSH 0.2 the tool is not registered, so nothing tells before the first prompt.
-  return (agent) =>
-    wasOffered.get(agent) ?? (!canNestCalls(ctx) || ctx.tools.get(RUN_CODE, agent) !== undefined)
-}
-
 export function rewordPrompt(ctx: Context, settings: () => Settings): void {
   ctx.on('system-prompt/assemble', async (_assembly, _context, next) => {
     const assembly = await next()
@@ -39,7 +22,7 @@ export function rewordPrompt(ctx: Context, settings: () => Settings): void {
   })
 }
 
-export function reworded(assembly: PromptAssembly, settings: Settings): PromptAssembly {
+function reworded(assembly: PromptAssembly, settings: Settings): PromptAssembly {
   return {
     ...assembly,
     tools: assembly.tools

@@ -2,7 +2,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-host-webserver'
 import { messageOf } from '../errors.ts'
-import { answer, type Operations, ROUTE, type Site } from '../http.ts'
+import { answer, type Operations, ROUTE, type Site } from '../route/http.ts'
 
 /** The login came with DSH 0.1.5. */
 interface Connection {

@@ -3,8 +3,8 @@
 // The newest DSH reads `output` where the others read `logs`, and nothing says which beforehand.
 // Each ignores the other's field, so a result has both.
 import type { CodeRunResult } from '@deepseek-ai/dsh-code-runtime'
-import { isObject, shownAsLogs } from '../json.ts'
-import type { Outcome } from '../outcome.ts'
+import { isObject } from '../json.ts'
+import { type Outcome, shownAsLogs } from '../outcome.ts'
 
 export type Output = { type: 'text'; text: string } | { type: 'image'; attachment: unknown }
 

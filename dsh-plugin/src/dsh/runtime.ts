@@ -8,17 +8,20 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { CodeRunRequest } from '@deepseek-ai/dsh-code-runtime'
 import type { SandboxExecutionPolicy } from '@deepseek-ai/dsh-sandbox'
 import type {} from '@deepseek-ai/dsh-tools'
-import type { Outcome } from '../outcome.ts'
+import { nestsDeeperThan } from '../json.ts'
 import { RUN_CODE } from '../repair.ts'
-import type { Cell } from '../repl.ts'
+import type { Repls } from '../repls.ts'
 import type { Settings } from '../settings.ts'
 import { ownerOf } from './agents.ts'
+import { identityOf } from './log.ts'
 import { placeOf } from './place.ts'
 import { imageIn, type Output, type RunResult, resultOf, withNote } from './run-result.ts'
 import { toolLister } from './tool-list.ts'
 
 /** The service was renamed in DSH 0.1.6. */
 const RUNTIME_SERVICES = ['codeRuntime', 'ptcRuntime']
+/** DSH copies what it logs by recursion. If that fails, its log has a gap and the session cannot go on. */
+const MAX_ARGUMENT_NESTING = 500
 
 /** `ptcRuntime` resolves these for each run, after any escalation that the user approved. */
 interface RunRequest extends CodeRunRequest {
@@ -38,23 +41,19 @@ interface Call {
   code: unknown
 }
 
-export type CellHandler = (cell: Cell) => Promise<Outcome>
-
-export function divertRunCode(ctx: Context, settings: () => Settings, handle: CellHandler): void {
+export function divertRunCode(ctx: Context, repls: Repls, settings: () => Settings): void {
   const listTools = toolLister(ctx)
-  const seqOf = followCallSeqs(ctx)
   interceptRunCode(ctx, async ({ agent, callId }, request, runOnStock) => {
     if (!settings().enabled) return runOnStock()
     const functions = request.bindings.find(({ global }) => global === 'tools')?.functions ?? {}
     const images: Output[] = []
     // The server's output arrives in the context of whichever call started it, not of this one.
     const inThisCall = AsyncLocalStorage.snapshot()
-    const outcome = await handle({
-      owner: ownerOf(agent),
+    const outcome = await repls.of(ownerOf(agent)).run({
+      callId,
       params: {
         code: request.program,
-        label: callId,
-        callSeq: seqOf(agent, callId),
+        ...identityOf(agent.session, callId),
         ...placeOf(ctx, agent.session, request),
         timeoutMs: request.timeoutMs ? Math.ceil(request.timeoutMs) : undefined,
         tools: listTools(agent, Object.keys(functions)),
@@ -63,6 +62,9 @@ export function divertRunCode(ctx: Context, settings: () => Settings, handle: Ce
       async callTool(name, args) {
         const tool = Object.hasOwn(functions, name) && functions[name]
         if (!tool) throw new Error(`there is no tool named ${name}`)
+        if (nestsDeeperThan(MAX_ARGUMENT_NESTING, args)) {
+          throw new Error(`the argument is nested over ${MAX_ARGUMENT_NESTING} deep, which DSH cannot log`)
+        }
         const value = await inThisCall(tool, args)
         const image = imageIn(value)
         if (image) images.push(image)
@@ -73,12 +75,13 @@ export function divertRunCode(ctx: Context, settings: () => Settings, handle: Ce
   })
 }
 
-/** Leaves `run_code` to DSH's runtime, and puts a note first in its output. */
-export function annotateRunCode(ctx: Context, noteFor: (agentId: string) => string | undefined): void {
+/** Leaves `run_code` to DSH's runtime, and puts a note first in each agent's first output. */
+export function noteOnceInRunCode(ctx: Context, note: string): void {
+  const told = new WeakSet<Agent>()
   interceptRunCode(ctx, async ({ agent }, _request, runOnStock) => {
-    const result = await runOnStock()
-    const note = noteFor(agent.id)
-    return note === undefined ? result : withNote(result, note)
+    if (told.has(agent)) return runOnStock()
+    told.add(agent)
+    return withNote(await runOnStock(), note)
   })
 }
 
@@ -125,15 +128,4 @@ function wrapRun(
     if (own) Object.defineProperty(runtime, 'run', own)
     else Reflect.deleteProperty(runtime, 'run')
   }
-}
-
-/** A call's number is its place in the session's log, so a restart never brings one back. */
-function followCallSeqs(ctx: Context): (agent: Agent, callId: string) => number | undefined {
-  const seqs = new WeakMap<object, Map<string, number>>()
-  ctx.on('session/event', (session, event) => {
-    if (event.type === 'step/end') seqs.delete(session)
-    if (event.type !== 'tool/call') return
-    seqs.set(session, (seqs.get(session) ?? new Map()).set(event.data.callId, event.seq))
-  })
-  return ({ session }, callId) => seqs.get(session)?.get(callId)
 }

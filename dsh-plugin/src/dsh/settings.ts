@@ -1,25 +1,15 @@
 // Settings in DSH: a section of its settings file or, from 0.1.7, live fields of the plugin's config.
-import { existsSync } from 'node:fs'
-import { mkdir, readFile, writeFile } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { SettingsNamespace, SettingsPathOp, SettingsProvider } from '@deepseek-ai/dsh-settings'
 import type {} from '@deepseek-ai/dsh-system-prompt'
 import z from '@deepseek-ai/schemastery'
 import { messageOf } from '../errors.ts'
 import { isObject } from '../json.ts'
-import {
-  BINDING_UPDATES,
-  checkSettings,
-  DEFAULTS,
-  fromPtcPlus,
-  maximumOf,
-  type Settings,
-} from '../settings.ts'
+import { BINDING_UPDATES, checkSettings, DEFAULTS, maximumOf, type Settings } from '../settings.ts'
+import { importPtcPlus } from './ptc-plus.ts'
 
 /** Also the id of the plugin's row, which is what later versions file settings under. */
 const NAMESPACE = 'cellar' as SettingsNamespace
-const PTC_PLUS = 'ptc-plus'
 
 interface Host {
   warn(message: string): void
@@ -58,8 +48,8 @@ export function followSettings(ctx: Context, config: object, host: Host): () => 
     scope.effect(() => () => {
       current = fromConfig
     })
-    importing = importPtcPlus(scope.settings, host).catch((error) =>
-      host.warn(`could not take over the settings of ${PTC_PLUS}: ${messageOf(error)}`),
+    importing = importPtcPlus(scope.settings, NAMESPACE, host).catch((error) =>
+      host.warn(`could not take over the settings of ptc-plus: ${messageOf(error)}`),
     )
   })
   // A headless task starts at once, and its first request must have the imported settings too.
@@ -110,34 +100,4 @@ function registerSection(provider: SettingsProvider, base: Settings, { warn }: H
   const section = provider.register<Settings>(NAMESPACE, schema, { base })
   isRegistered = true
   return () => section.get()
-}
-
-/** Copies the settings of PTC Plus, once. Any that Cellar already has saved stay. */
-async function importPtcPlus(provider: SettingsProvider, { warn, dataFolder }: Host): Promise<void> {
-  const marker = join(dataFolder(), 'dsh', `${PTC_PLUS}.imported`)
-  if (existsSync(marker)) return
-  // When later versions move settings into the profile, those of absent plugins stay in the renamed file.
-  const renamed = join(dirname(dataFolder()), 'settings.yaml.imported')
-  const saved = (await ptcPlusIn(provider.documentPath)) ?? (await ptcPlusIn(renamed))
-  if (!saved) return
-
-  const { valid, problems } = checkSettings(fromPtcPlus(saved))
-  for (const problem of problems) warn(`did not take over a setting: ${PTC_PLUS}.${problem}`)
-  const own = provider.describe().find(({ ns }) => ns === NAMESPACE)?.user
-  const missing = Object.entries(valid).filter(([key]) => !(isObject(own) && key in own))
-  if (missing.length > 0) await provider.update(NAMESPACE, Object.fromEntries(missing))
-  await mkdir(dirname(marker), { recursive: true, mode: 0o700 })
-  await writeFile(marker, '')
-}
-
-/** The file is a map of sections or, in later versions, a list of plugin rows. */
-async function ptcPlusIn(file: string | undefined): Promise<Record<string, unknown> | undefined> {
-  const text = file && existsSync(file) ? await readFile(file, 'utf8') : ''
-  if (!text.includes(PTC_PLUS)) return undefined
-  const { parse } = await import('yaml')
-  const document = parse(text, { logLevel: 'error' })
-  const saved = Array.isArray(document)
-    ? document.findLast((row) => row?.id === PTC_PLUS && row.config)?.config
-    : document?.[PTC_PLUS]
-  return isObject(saved) ? saved : undefined
 }

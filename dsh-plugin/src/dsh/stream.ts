@@ -1,7 +1,8 @@
 // Repairs tool calls in the model's reply, before DSH records them.
 import type { FinishReason, StreamChunk } from '@deepseek-ai/dsh-llm'
 import type { Mark } from '../api.ts'
-import { parseObject, repairCall, type Toolset } from '../repair.ts'
+import { parseObject } from '../json.ts'
+import { repairCall, type Toolset } from '../repair.ts'
 
 export async function* repairStream(
   chunks: AsyncIterable<StreamChunk>,

@@ -9,7 +9,7 @@ import { RUN_CODE, type Toolset, withDescription } from '../repair.ts'
 import type { Settings } from '../settings.ts'
 import type { EditToolLender } from './edit-tool.ts'
 import { canNestCalls, runNested } from './nested-call.ts'
-import { offersRunCode } from './prompt.ts'
+import { offersRunCode } from './offers.ts'
 import { repairStream } from './stream.ts'
 
 export function tolerateMistakes(

@@ -5,9 +5,7 @@ import type {} from '@deepseek-ai/dsh-tools'
 import type { Tool } from '../cellar/protocol.ts'
 import { EDIT_TOOL_IN_CELL } from '../edits.ts'
 
-export type ToolLister = (agent: Agent, names: string[]) => readonly Tool[]
-
-export function toolLister(ctx: Context): ToolLister {
+export function toolLister(ctx: Context): (agent: Agent, names: string[]) => readonly Tool[] {
   let lists = new WeakMap<Agent, { key: string; tools: Tool[] }>()
   ctx.on('tools/change', () => {
     lists = new WeakMap()

@@ -6,7 +6,7 @@ import type { Drafts } from './drafts.ts'
 import type { Library } from './library.ts'
 import { authoringPrompt, type Replies, repliesIn } from './wording.ts'
 
-export interface Invocation {
+interface Invocation {
   session: string
   /** What was typed after the command's name. */
   input: string

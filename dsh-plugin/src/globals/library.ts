@@ -8,7 +8,7 @@ import { BadInput, messageOf, onceEach } from '../errors.ts'
 import { NO_CHOICES, type Records } from '../records.ts'
 import { offersGlobals, type Settings } from '../settings.ts'
 
-export type Choice = ApiParams<'session.choose'>['choice']
+type Choice = ApiParams<'session.choose'>['choice']
 
 type Change = 'globals.save' | 'globals.enable' | 'globals.remove'
 
@@ -22,7 +22,7 @@ interface Host {
 }
 
 /** What a session's model should know now. */
-export interface Briefing {
+interface Briefing {
   /** Empty if there is nothing to tell. */
   text: string
   /** Whether what it was told earlier should leave its history. */
@@ -85,13 +85,6 @@ export class Library {
     return context?.ids ?? []
   }
 
-  /** A fork or a subagent begins with the choices of its parent. */
-  inherit(session: string, parent: string): void {
-    const choices = this.choicesOf(parent)
-    if (isDefault(this.choicesOf(session)) && !isDefault(choices))
-      this.#host.records.note(session, { choices })
-  }
-
   /** The run option `globals` for a session's next cell. */
   async selectionOf(session: string): Promise<Globals> {
     if (!offersGlobals(this.#host.settings())) return false
@@ -143,8 +136,4 @@ function withChoice(choices: Choices, choice: Choice, id: string): Choices {
     ...(choice === kind ? [id] : []),
   ]
   return { ...choices, use: listOf('use'), skip: listOf('skip') }
-}
-
-function isDefault({ use, skip, withdrawn }: Choices): boolean {
-  return use.length === 0 && skip.length === 0 && !withdrawn
 }

@@ -14,6 +14,7 @@ test('tool cards show source, result, status, marks and the diff of an edit', as
     edit('absent'),
     { name: 'bash', arguments: { command: 'echo hello', description: 'Greet' } },
     { name: 'run_code', arguments: '{"code": [' },
+    "await tools.edit_run_code({ edits: [{ old_string: 'hello', new_string: 'there' }] })",
   ])
   const card = (index: number) => page.locator('.cl-card').nth(index)
   const open = (index: number) => card(index).getByRole('button').first().click()
@@ -39,11 +40,16 @@ test('tool cards show source, result, status, marks and the diff of an edit', as
   await open(5)
   await sees(figure(card(5), 'Arguments'), '{"code": [')
 
+  await sees(card(6), 'Edited')
+  await open(6)
+  assert.match(await card(6).getByRole('deletion').innerText(), /^return await tools\.bash.*echo hello/)
+  assert.match(await card(6).getByRole('insertion').innerText(), /^return await tools\.bash.*echo there/)
+
   await session.beginStuck('', 'for (;;);')
-  await sees(card(6), 'Running')
+  await sees(card(7), 'Running')
   await press(page, /^Stop/)
-  await sees(card(6), 'Stopped')
-  await sees(card(6), 'Rolled back')
+  await sees(card(7), 'Stopped')
+  await sees(card(7), 'Rolled back')
 
   const fork = await session.fork(1)
   await fork.turn('word')

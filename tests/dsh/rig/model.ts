@@ -16,6 +16,8 @@ type Reply = string | Call | Call[]
 interface Call {
   name: string
   arguments: object | string
+  /** A provider chooses this. By default it is unique. */
+  id?: string
 }
 
 interface Message {
@@ -134,8 +136,13 @@ export class Model {
 }
 
 function toolCall(step: string | Call, index: number): object {
-  const { name, arguments: args } =
-    typeof step === 'string' ? { name: 'run_code', arguments: { code: step, description: 'Test' } } : step
+  const {
+    name,
+    arguments: args,
+    id = `call_${randomUUID()}`,
+  }: Call = typeof step === 'string'
+    ? { name: 'run_code', arguments: { code: step, description: 'Test' } }
+    : step
   const text = typeof args === 'string' ? args : JSON.stringify(args)
-  return { index, id: `call_${randomUUID()}`, type: 'function', function: { name, arguments: text } }
+  return { index, id, type: 'function', function: { name, arguments: text } }
 }

@@ -35,7 +35,7 @@ class StockRuntime extends PtcRuntime {
   }
 }
 
-export interface LogEvent {
+interface LogEvent {
   type: string
   data: object
 }
@@ -54,7 +54,7 @@ export class NewerHost {
   storedSessions: object[] = []
   /** What `sessionPersistence.open()` gives. */
   readonly storedLogs = new Map<string, object>()
-  readonly #agents = new Map<string, object>()
+  readonly #agents = new Map<string, { session: object }>()
   #plugin: { dispose(): unknown } | undefined
   #calls = 0
 
@@ -64,6 +64,7 @@ export class NewerHost {
     const services = {
       tools: { setExecutor() {}, get() {} },
       agents: host.#agents,
+      sessions: { get: (id: string) => host.#agents.get(id)?.session },
       dshHomePath: (name: string) => join(host.home, name),
       sessionPersistence: {
         list: async () => host.storedSessions,
@@ -115,7 +116,7 @@ export class NewerHost {
   /** One `run_code` call. */
   runCode(agent: { log: LogEvent[] }, code: string, { functions = {}, ...options }: RunOptions = {}) {
     const call = { name: 'run_code', callId: `call-${++this.#calls}` }
-    agent.log.push({ type: 'tool/call', data: call })
+    agent.log.push({ type: 'tool/call', data: { ...call, turn: 1, step: this.#calls } })
     const request = { program: code, bindings: [{ global: 'tools', functions }], ...options }
     const exec = { ...call, agent, arguments: { code, description: 'Test' } }
     return this.waterfall<PtcRunResult & { output?: object[] }>('tools/execute', exec, () =>

@@ -9,7 +9,7 @@ import type { TestContext } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { CommandResult } from '@deepseek-ai/dsh-commands'
 import type { Op, Params, Reply, Result } from '../../../dsh-plugin/src/api.ts'
-import { ROUTE } from '../../../dsh-plugin/src/http.ts'
+import { ROUTE } from '../../../dsh-plugin/src/route/http.ts'
 import { DSH, type Home } from './home.ts'
 import type { Script, Step } from './model.ts'
 
@@ -56,9 +56,9 @@ export class Web {
     throw new Error(`dsh web ended before it printed its address\n${this.stderr}`)
   }
 
-  async stop(): Promise<void> {
+  async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
     const child = this.#process
-    if (child?.kill('SIGTERM')) await once(child, 'exit')
+    if (child?.kill(signal)) await once(child, 'exit')
   }
 
   async restart(): Promise<void> {

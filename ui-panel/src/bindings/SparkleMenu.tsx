@@ -11,7 +11,7 @@ import {
 } from '@deepseek-ai/dsh-client-ui-primitives'
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
 import { messageOf } from '../../../dsh-plugin/src/errors.ts'
-import { type ComposerProps, focusComposer, useHasRepl } from '../dsh.ts'
+import { type ComposerProps, rewriteMessage, useHasRepl } from '../dsh.ts'
 import { Tag } from '../kit/controls.tsx'
 import { moveFocus } from '../kit/keys.ts'
 import type { Choices, Entry } from '../route.ts'
@@ -23,6 +23,7 @@ import { closedDrafts } from './drafts.tsx'
 import { setEnabled, useGlobals } from './globals.ts'
 
 const HOVER_DELAY_MS = 350
+const COMMAND = /^\/binding\s+(new|edit\s+\S+)\s*/
 const ITEMS = '[role=menuitem]:enabled'
 
 /** DSH's menu is in a portal, and gives no handle on its element. */
@@ -43,12 +44,8 @@ export function SparkleMenu(props: ComposerProps) {
   )
 }
 
-function Sparkle({
-  sessionId,
-  input,
-  inputActions,
-  onOpenPage,
-}: ComposerProps & { onOpenPage(page: PageName): void }) {
+function Sparkle({ onOpenPage, ...props }: ComposerProps & { onOpenPage(page: PageName): void }) {
+  const { sessionId } = props
   const t = useText()
   const button = useRef<HTMLButtonElement>(null)
   const hoverTimer = useRef<ReturnType<typeof setTimeout>>()
@@ -82,12 +79,9 @@ function Sparkle({
   }
   /** What is in the message box already becomes the request. */
   const compose = (command: string) =>
-    leaveFor(() => {
-      inputActions.setDraft(
-        `/binding ${command} ${input.draft.replace(/^\/binding\s+(new|edit\s+\S+)\s*/, '')}`,
-      )
-      focusComposer(button.current)
-    })
+    leaveFor(() =>
+      rewriteMessage(props, button.current, (text) => `/binding ${command} ${text.replace(COMMAND, '')}`),
+    )
   const reviewDraft = () => closedDrafts.set(closedDrafts.get().filter((id) => id !== pending?.requestId))
 
   const actions = new Map<string, () => unknown>()

@@ -8,9 +8,10 @@ import {
   Tooltip,
 } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useMemo, useState } from 'react'
-import type { ToolCardProps } from '../dsh.ts'
+import { recordOf, type ToolCardProps } from '../dsh.ts'
 import { Code, Diff } from '../kit/Code.tsx'
 import { SmallButton, Tag } from '../kit/controls.tsx'
+import { useAnswer } from '../route.ts'
 import { useStatus } from '../session/status.ts'
 import { useFeature } from '../settings/state.ts'
 import { useText } from '../text/index.ts'
@@ -24,11 +25,15 @@ const HOVER_LINES = 8
 export function ToolCard({ sessionId, callId, toolName, block, inspect }: ToolCardProps) {
   const t = useText()
   const [open, setOpen] = useState(false)
-  const cell = useMemo(() => readCall(block), [block])
+  const cell = useMemo(() => readCall(recordOf(block)), [block])
   const previews = useFeature('toolHoverPreviewEnabled')
   const marks = new Set<keyof typeof t.marks>(useStatus(sessionId)?.marks[callId])
   if (cell.before !== undefined) marks.add('edited')
   if (cell.isRolledBack) marks.add('rolledBack')
+  const editsInCell = open && marks.has('edited') && toolName === 'run_code'
+  const { data } = useAnswer('session.edit', editsInCell ? { sessionId, callId } : undefined, {
+    revalidateOnFocus: false,
+  })
   const { status } = cell
   const Icon = toolName === 'run_code' ? IconCodeOutline16 : IconEditOutline16
 
@@ -70,6 +75,7 @@ export function ToolCard({ sessionId, callId, toolName, block, inspect }: ToolCa
           ) : (
             <Code label={t.source} code={cell.source} />
           )}
+          {data?.edit && <Diff {...data.edit} />}
           {cell.output && <Code plain label={t.result} code={cell.output} />}
         </div>
         <div className="cl-row cl-hint cl-card-foot">

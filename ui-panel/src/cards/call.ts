@@ -1,6 +1,6 @@
 // What a tool card shows, read from DSH's record of the call. The model may have sent anything.
-import { isObject } from '../../../dsh-plugin/src/json.ts'
-import type { ToolCall } from '../dsh.ts'
+import { isObject, parseObject } from '../../../dsh-plugin/src/json.ts'
+import { type CallRecord, cellOutput } from '../dsh.ts'
 import type { EditMeta } from '../route.ts'
 
 export interface CellCall {
@@ -19,27 +19,22 @@ export interface CellCall {
   elapsedMs?: number
 }
 
-const FAILURE_PREFIX = /^Error: code run failed \(([\w-]+)\): /
-const NO_OUTPUT = /^\(run_code completed with no output\)$/
 const VERDICT_LINE = /^\{"edited":true\}\n?/
 
-export function readCall(block: ToolCall): CellCall {
-  const settled = 'kind' in block ? block : undefined
-  const request = 'kind' in block ? (block.call?.argsRaw ?? '') : block.argsRaw
-  const { code, description } = parseObject(request)
-  const edit = isObject(settled?.meta) ? (settled.meta as Partial<EditMeta>) : undefined
+export function readCall({ request, result }: CallRecord): CellCall {
+  const { code, description } = parseObject(request) ?? {}
+  const edit = isObject(result?.meta) ? (result.meta as Partial<EditMeta>) : undefined
   const source = edit?.edited ? edit.after : typeof code === 'string' ? code : undefined
   const before = edit?.edited ? edit.before : undefined
 
-  const text = settled?.content.flatMap((part) => part.text ?? []).join('\n') ?? ''
-  const result = (edit?.edited ? text.replace(VERDICT_LINE, '') : text).replace(NO_OUTPUT, '')
-  const hasFailed = settled?.isError || (edit?.edited && !edit.ok)
-  const refusal = edit?.edited === false ? String(parseObject(text).reason ?? text) : undefined
-  const output = refusal ?? (hasFailed ? result.replace(FAILURE_PREFIX, '') : result)
+  const text = result?.text ?? ''
+  const hasFailed = Boolean(result?.isError || (edit?.edited && !edit.ok))
+  const shown = cellOutput(edit?.edited ? text.replace(VERDICT_LINE, '') : text, hasFailed)
+  const refusal = edit?.edited === false ? String(parseObject(text)?.reason ?? text) : undefined
+  const output = refusal ?? shown.output
 
-  let status: CellCall['status'] = settled ? 'done' : 'running'
-  if (hasFailed)
-    status = /^(abort|timeout)$/.test(FAILURE_PREFIX.exec(result)?.[1] ?? '') ? 'stopped' : 'failed'
+  let status: CellCall['status'] = result ? 'done' : 'running'
+  if (hasFailed) status = shown.wasStopped ? 'stopped' : 'failed'
   if (refusal !== undefined) status = 'rejected'
 
   const oldLines = new Set(before?.split('\n'))
@@ -53,20 +48,11 @@ export function readCall(block: ToolCall): CellCall {
     request,
     output,
     error: hasFailed || refusal ? firstLine(output).replace(/^error\[[\w-]+\]: /, '') : undefined,
-    isRolledBack: Boolean(hasFailed) && /^state: rolled-back$/m.test(output),
-    elapsedMs: settled?.callTime ? settled.time - settled.callTime : undefined,
+    isRolledBack: hasFailed && /^state: rolled-back$/m.test(output),
+    elapsedMs: result?.elapsedMs,
   }
 }
 
 function firstLine(text: string): string {
   return text.trim().split('\n', 1)[0]?.slice(0, 300) ?? ''
-}
-
-function parseObject(json: string): Record<string, unknown> {
-  try {
-    const parsed: unknown = JSON.parse(json)
-    return isObject(parsed) ? parsed : {}
-  } catch {
-    return {}
-  }
 }

@@ -6,7 +6,7 @@ import { useEffect, useRef, useState } from 'react'
 import { useText } from '../text/index.ts'
 import { BASICS, DOCUMENT, languageOf, PROMPT } from './extensions.ts'
 
-export interface Problem {
+interface Problem {
   message: string
   /** From 1. Columns count characters. */
   line?: number

@@ -60,7 +60,7 @@ export function Empty(props: { icon?: ReactNode; title: string; hint?: string; c
   )
 }
 
-export interface Action {
+interface Action {
   /** Runs the work, and keeps what it throws. */
   attempt(work: () => Promise<unknown>): Promise<void>
   busy: boolean

@@ -1,13 +1,14 @@
 // A session's status, whose revisions tell the views when to ask again.
-import type { SessionProps } from '../dsh.ts'
+import { type SessionProps, useIsWorking } from '../dsh.ts'
 import { type SessionStatus, useAnswer } from '../route.ts'
 import { compareSettings } from '../settings/state.ts'
 
 const POLL_MS = { working: 500, idle: 2000 }
 
 /** Keeps the status fresh while the page is visible. */
-export function useWatchedStatus({ sessionId, useSessions }: SessionProps): SessionStatus | undefined {
-  const pace = useSessions(({ byId }) => (byId[sessionId]?.running ? 'working' : 'idle'))
+export function useWatchedStatus(props: SessionProps): SessionStatus | undefined {
+  const { sessionId } = props
+  const pace = useIsWorking(props) ? 'working' : 'idle'
   return useAnswer(
     'session.status',
     { sessionId },

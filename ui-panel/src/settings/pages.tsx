@@ -2,7 +2,7 @@
 import { IconChevronDownOutline14 } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useState } from 'react'
 import { Workbench } from '../bindings/Workbench.tsx'
-import type { RootProps } from '../dsh.ts'
+import { type RootProps, useOpenSessionId } from '../dsh.ts'
 import { FilePage } from '../files/FilePage.tsx'
 import { Segments } from '../kit/controls.tsx'
 import { Dialog } from '../kit/Dialog.tsx'
@@ -33,11 +33,11 @@ function Pages({ first, sessionId }: { first: PageName; sessionId: string | unde
   )
 }
 
-export function SettingsSection({ useSessions }: RootProps) {
+export function SettingsSection(props: RootProps) {
   return (
     <div className="cl cl-section">
       <h2>Cellar</h2>
-      <Pages first="settings" sessionId={useSessions(({ current }) => current)} />
+      <Pages first="settings" sessionId={useOpenSessionId(props)} />
     </div>
   )
 }

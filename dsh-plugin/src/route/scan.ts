@@ -3,12 +3,11 @@
 // DSH does not record which plugin registered what, so this reads their packages. It runs none of their code.
 import { readdir, readFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
-import { fileURLToPath } from 'node:url'
-import type { Context } from '@deepseek-ai/cordis'
-import type { ToolSchema } from '@deepseek-ai/dsh-llm'
 import type { Scan, ScannedPlugin } from '../api.ts'
+import type { Tool } from '../cellar/protocol.ts'
 import { messageOf } from '../errors.ts'
 import { isObject } from '../json.ts'
+import { parseYaml } from '../yaml.ts'
 
 const MCP_CLIENT = '@deepseek-ai/dsh-mcp-client'
 const MCP_FILE = /^\.?mcp\.json$/
@@ -20,11 +19,8 @@ const MAX_DEPTH = 6
 
 type Fields = Record<string, unknown>
 
-export async function scanPlugins(ctx: Context): Promise<Scan> {
-  if (!ctx.baseUrl) throw new Error('this DSH does not say where its profile is')
-  const profile = fileURLToPath(ctx.baseUrl)
+export async function scanPlugins(profile: string, tools: Tool[]): Promise<Scan> {
   const { dependencies } = await readJson(join(profile, 'package.json'))
-  const tools = registeredTools(ctx)
   const scan: Scan = { plugins: [], problems: [] }
   for (const name of Object.keys(dependencies ?? {}).sort()) {
     // One bad file hides nothing else.
@@ -43,7 +39,7 @@ type Attempt = <T>(file: string, read: (file: string) => Promise<T[]>) => Promis
 
 async function scanPackage(
   folder: string,
-  tools: ToolSchema[],
+  tools: Tool[],
   attempt: Attempt,
 ): Promise<Omit<ScannedPlugin, 'name'>> {
   const files = await attempt(folder, filesUnder)
@@ -76,13 +72,6 @@ async function scanPackage(
     mcpServers,
     toolGroups: groups.filter((group) => group.tools.length > 0),
   }
-}
-
-/** Some tools are registered only for an agent, or for its preset. */
-function registeredTools(ctx: Context): ToolSchema[] {
-  const scopes = [undefined, ...(ctx.get('agents')?.list() ?? [])]
-  const all = scopes.flatMap((scope) => ctx.tools.schemas(scope))
-  return [...new Map(all.map((tool) => [tool.name, tool])).values()]
 }
 
 async function filesUnder(folder: string, depth = 0): Promise<string[]> {
@@ -135,11 +124,11 @@ async function skillIn(file: string): Promise<ScannedPlugin['skills']> {
 }
 
 /** A file that only calls a tool has its name, but not its description. */
-async function toolsDefinedIn(file: string, tools: ToolSchema[]): Promise<string[]> {
+async function toolsDefinedIn(file: string, tools: Tool[]): Promise<string[]> {
   const code = (await readFile(file, 'utf8')).replaceAll(/\\u([\da-f]{4})/gi, (_, hex) =>
     String.fromCharCode(Number.parseInt(hex, 16)),
   )
-  const isDefined = ({ name, description }: ToolSchema) =>
+  const isDefined = ({ name, description = '' }: Tool) =>
     [...`'"\``].some((quote) => code.includes(quote + name + quote)) &&
     code.includes(OPENING_WORDS.exec(description)?.[0] ?? '')
   return tools.filter(isDefined).map(({ name }) => name)
@@ -151,10 +140,4 @@ function objectsIn(list: unknown): Fields[] {
 
 async function readJson(file: string): Promise<Fields> {
   return JSON.parse(await readFile(file, 'utf8'))
-}
-
-/** DSH's `!!js` expressions stay text. */
-async function parseYaml(text: string): Promise<unknown> {
-  const { parse } = await import('yaml')
-  return parse(text, { logLevel: 'error', prettyErrors: false })
 }

@@ -1,9 +1,9 @@
 // The plugin's one HTTP route: a POST of `{ op, ... }`. Every operation is behind the same guard.
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import type { Route } from './api.ts'
-import { RequestRefused } from './cellar/server.ts'
-import { BadInput, Conflict, messageOf } from './errors.ts'
-import { isObject } from './json.ts'
+import type { Route } from '../api.ts'
+import { RequestRefused } from '../cellar/server.ts'
+import { BadInput, Conflict, messageOf } from '../errors.ts'
+import { isObject } from '../json.ts'
 
 export const ROUTE: Route = '/dsh-cellar/api'
 

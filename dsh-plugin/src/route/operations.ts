@@ -1,68 +1,59 @@
 // What each operation of the route does. `api.ts` is the contract.
-import type { Op, Params, Result, Scan, SessionStatus, SettingsView } from './api.ts'
-import { EDITOR_STEPS, type EditorStep, type Place } from './cellar/protocol.ts'
-import { STEP_FIELD_NAMES } from './editor.ts'
-import { BadInput } from './errors.ts'
-import type { Consoles } from './globals/consoles.ts'
+import type { SessionStatus, SettingsView } from '../api.ts'
+import type { Place, Tool } from '../cellar/protocol.ts'
+import { BadInput } from '../errors.ts'
+import type { Consoles } from '../globals/consoles.ts'
+import type { Surroundings } from '../repl.ts'
+import type { Repls } from '../repls.ts'
+import { checkSettings, DEFAULTS, MAXIMA, offersEditor, offersGlobals, type Settings } from '../settings.ts'
+import {
+  boolean,
+  choice,
+  count,
+  fieldsOf,
+  forCellar,
+  type Handlers,
+  object,
+  optional,
+  sessionId,
+  string,
+  stringUpTo,
+} from './fields.ts'
+import { editorHandlers } from './files.ts'
 import { HttpError, type Operation, type Operations } from './http.ts'
-import { isObject } from './json.ts'
-import type { Surroundings } from './repl.ts'
-import type { Repls } from './repls.ts'
-import { checkSettings, DEFAULTS, MAXIMA, offersEditor, offersGlobals, type Settings } from './settings.ts'
+import { scanPlugins } from './scan.ts'
 
-export interface Services extends Surroundings {
+interface Services extends Surroundings {
   repls: Repls
   consoles: Consoles
   /** `null` gives a key its default again. */
   saveSettings(patch: Record<string, unknown>): Promise<void>
+  /** Refuses a session that DSH does not have. */
   placeOf(sessionId: string | undefined): Promise<Place>
-  scan(): Promise<Scan>
+  profileFolder(): string
+  registeredTools(): Tool[]
 }
 
-/** Gives what a field must be, if `value` is not that. */
-type Rule = (value: unknown) => string | undefined
-
-const rule =
-  (must: string, holds: (value: unknown) => boolean): Rule =>
-  (value) =>
-    holds(value) ? undefined : must
-const optional =
-  (required: Rule): Rule =>
-  (value) =>
-    value === undefined ? undefined : required(value)
-const idOf = (length: number) =>
-  rule(
-    `a string of 1 to ${length} characters`,
-    (value) => typeof value === 'string' && value.length > 0 && value.length <= length,
-  )
-
-const string = rule('a string', (value) => typeof value === 'string')
-const boolean = rule('true or false', (value) => typeof value === 'boolean')
-const object = rule('an object', isObject)
-const choice = rule('use, skip or default', (value) => ['use', 'skip', 'default'].includes(value as string))
-/** Passed on as it is: Cellar checks it. */
-const forCellar: Rule = () => undefined
-
-const sessionId = idOf(200)
-const consoleId = idOf(64)
-
-interface Handler<O extends Op> {
-  /** Only these fields of the body reach `run`. */
-  fields: Record<keyof Params<O>, Rule>
-  run(params: Params<O>): Promise<Result<O>> | Result<O>
-}
-
-type Handlers<Prefix extends string> = { [O in Extract<Op, `${Prefix}${string}`>]: Handler<O> }
+const consoleId = stringUpTo(64)
 
 type ForGlobals = Handlers<'globals.' | 'drafts.' | 'console.run' | 'session.choose'>
 
 export function operationsOf(services: Services): Operations {
+  // The store holds REPLs that are not DSH's too, and a record would mark one for the sweep.
+  const knownSessions = new Set<string>()
+  const requireSession = async (id: unknown) => {
+    if (typeof id !== 'string' || knownSessions.has(id)) return
+    await services.placeOf(id)
+    knownSessions.add(id)
+  }
   const offered = (handlers: object, isOn: (settings: Settings) => boolean, what: string) =>
     Object.entries(handlers).map(([op, handler]): [string, Operation] => [
       op,
       async (body) => {
         if (!isOn(services.settings())) throw new HttpError(403, `${what} turned off in the settings`)
-        return handler.run(fieldsOf(body, handler.fields))
+        const params = fieldsOf(body, handler.fields)
+        await requireSession(params.sessionId)
+        return handler.run(params)
       },
     ])
   return new Map([
@@ -71,15 +62,6 @@ export function operationsOf(services: Services): Operations {
     ...offered(globalsHandlers(services), offersGlobals, 'global bindings are'),
     ...offered(editorHandlers(services), offersEditor, 'the editor is'),
   ])
-}
-
-function fieldsOf(body: Record<string, unknown>, rules: Record<string, Rule>): object {
-  const fields = Object.entries(rules).map(([field, check]) => {
-    const must = check(body[field])
-    if (must) throw new BadInput(`${field} must be ${must}`)
-    return [field, body[field]]
-  })
-  return Object.fromEntries(fields)
 }
 
 function alwaysHandlers(services: Services): Handlers<'settings.' | 'session.status' | 'console.end'> {
@@ -123,11 +105,10 @@ function statusOf({ repls, records, library, settings }: Services, id: string): 
   }
 }
 
-function replHandlers({
-  repls,
-  library,
-  scan,
-}: Services): Handlers<'repl.' | 'plugins.' | 'session.withdraw'> {
+function replHandlers(
+  services: Services,
+): Handlers<'repl.' | 'plugins.' | 'session.withdraw' | 'session.edit'> {
+  const { repls, records, library, profileFolder, registeredTools } = services
   return {
     'repl.bindings': { fields: { sessionId }, run: ({ sessionId }) => repls.viewOf(sessionId).bindings() },
     'repl.inspect': {
@@ -136,13 +117,7 @@ function replHandlers({
     },
     'repl.history': { fields: { sessionId }, run: ({ sessionId }) => repls.viewOf(sessionId).history() },
     'repl.undo': {
-      fields: {
-        sessionId,
-        cells: optional(
-          rule('an integer from 1', (value) => Number.isSafeInteger(value) && Number(value) >= 1),
-        ),
-        revision: optional(string),
-      },
+      fields: { sessionId, cells: optional(count), revision: optional(string) },
       run: ({ sessionId, cells, revision }) => done(repls.viewOf(sessionId).undo(cells, revision)),
     },
     'repl.checkpoint': {
@@ -153,7 +128,11 @@ function replHandlers({
       fields: { sessionId },
       run: async ({ sessionId }) => ({ ids: await library.withdraw(sessionId) }),
     },
-    'plugins.scan': { fields: {}, run: scan },
+    'session.edit': {
+      fields: { sessionId, callId: string },
+      run: ({ sessionId, callId }) => ({ edit: new Map(records.get(sessionId).edits).get(callId) }),
+    },
+    'plugins.scan': { fields: {}, run: () => scanPlugins(profileFolder(), registeredTools()) },
   }
 }
 
@@ -192,29 +171,6 @@ function globalsHandlers({ library, drafts, consoles, placeOf }: Services): ForG
         consoles.run(consoleId, entry, code, () => placeOf(sessionId)),
     },
   }
-}
-
-const EDITOR_REPLY_KEYS: Record<EditorStep, string> = {
-  read: 'file',
-  validate: 'validation',
-  write: 'write',
-  patch: 'patch',
-  revert: 'reverted',
-}
-
-function editorHandlers({ client, placeOf }: Services): object {
-  const forStep = [...STEP_FIELD_NAMES, 'version'].map((field) => [field, forCellar])
-  const handlerOf = (step: EditorStep) => ({
-    fields: { sessionId: optional(sessionId), ...Object.fromEntries(forStep) },
-    run: async ({ sessionId, ...fields }: { sessionId?: string }) => ({
-      [EDITOR_REPLY_KEYS[step]]: await client.request('code', {
-        ...fields,
-        step,
-        ...(await placeOf(sessionId)),
-      }),
-    }),
-  })
-  return Object.fromEntries(EDITOR_STEPS.map((step) => [`code.${step}`, handlerOf(step)]))
 }
 
 async function done(work: Promise<void>): Promise<object> {
