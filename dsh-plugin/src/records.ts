@@ -18,6 +18,8 @@ interface SessionRecord {
   readonly edits: [callId: string, edit: Revision][]
   /** Undos and restores that the model has not been told of yet. */
   readonly rewinds: string[]
+  /** The label of the state that the last of them led to. */
+  readonly rewoundTo?: string
   /** For a session that cannot be resumed: the DSH process that runs it. */
   readonly endsWithProcess?: number
 }

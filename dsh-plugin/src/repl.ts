@@ -1,6 +1,6 @@
 // One agent's REPL: its cells, and what the model is told between them.
 import type { CellarClient } from './cellar/client.ts'
-import type { Edited, Json, RunParams } from './cellar/protocol.ts'
+import type { Access, Edited, Json, RunParams } from './cellar/protocol.ts'
 import { ServerLost } from './cellar/server.ts'
 import { EDIT_TOOL, type EditTarget, edit, ScheduledEdit } from './edits.ts'
 import { messageOf } from './errors.ts'
@@ -50,6 +50,8 @@ export class Repl {
   /** Settles when the session can run cells, with any notes for the model's next result. */
   readonly #ready: Promise<string[]>
   #target: EditTarget | undefined
+  /** The source that the last edit gave, until it runs. */
+  #edited: string | undefined
   #isUsed = false
   #isStored = false
   #owesVariableList = true
@@ -86,8 +88,20 @@ export class Repl {
   }
 
   /** Gives the source of this turn's last cell, edited. */
-  edit(args: unknown): Promise<Edited> {
-    return edit(this.#around.client, this.#target, args)
+  async edit(args: unknown): Promise<Edited> {
+    const result = await edit(this.#around.client, this.#target, args)
+    if (result.edited) this.#edited = result.code
+    return result
+  }
+
+  /** A narrower mode also holds for what is under way: a waiting cell, timers and children. */
+  restrict(access: Access): void {
+    const { client, warn } = this.#around
+    const session = this.owner.id
+    if (!this.#view.hasRun || client.pid === undefined) return
+    client
+      .request('restrict', { session, access })
+      .catch((error) => warn(`could not narrow the access of ${session}: ${messageOf(error)}`))
   }
 
   async run(cell: Cell): Promise<Outcome> {
@@ -106,14 +120,15 @@ export class Repl {
     return notes.length > 0 ? { ...outcome, logs: [...notes, ...outcome.logs] } : outcome
   }
 
-  /** What the model should read before its next message. */
-  async notices(signal: AbortSignal): Promise<string[]> {
+  /** What the model should read before its next message. `rewoundTo` labels the state that this tells of. */
+  async notices(signal: AbortSignal): Promise<{ texts: string[]; rewoundTo?: string }> {
     const tip = this.#tips.take(this.#around.settings())
     const owesList = this.#owesVariableList || this.#around.records.get(this.owner.id).rewinds.length > 0
     const list = owesList ? await unlessAborted(this.#variableList(), signal) : undefined
-    if (signal.aborted) return []
+    if (signal.aborted) return { texts: [] }
     this.#owesVariableList = false
-    return [...this.#takeRewinds(), list, tip].filter((notice) => notice !== undefined)
+    const { rewoundTo } = this.#around.records.get(this.owner.id)
+    return { texts: [...this.#takeRewinds(), list, tip].filter((text) => text !== undefined), rewoundTo }
   }
 
   /** Unloads the session, or deletes it if its agent cannot come back. */
@@ -147,6 +162,7 @@ export class Repl {
       return { ...outcome, logs: [...outcome.logs, note] }
     }
     this.#around.records.markEdited(this.owner.id, cell.callId, revision)
+    this.#edited = revision.after
     const revised = await this.#send(cell, revision.after, scheduled)
     const before = [...outcome.logs, ...shownAsLogs(outcome.value), JSON.stringify({ edited: true })]
     return { ...revised, logs: [...before, ...revised.logs] }
@@ -157,6 +173,8 @@ export class Repl {
     const { params, signal } = cell
     const session = this.owner.id
     this.#target = { code, callSeq: params.callSeq }
+    const isEdit = code === this.#edited
+    this.#edited = undefined
     const request = {
       ...params,
       ...runOptions(settings(), params.timeoutMs),
@@ -164,6 +182,7 @@ export class Repl {
       acceptsDrafts: offersGlobals(settings()),
       session,
       code,
+      isEdit,
     }
     const callTool = (name: string, args: Json): Promise<Json> => {
       if (name === EDIT_TOOL.name) return scheduled.request(args)
@@ -190,7 +209,7 @@ export class Repl {
     const { records } = this.#around
     const { rewinds } = records.get(this.owner.id)
     if (rewinds.length === 0) return []
-    records.note(this.owner.id, { rewinds: [] })
+    records.note(this.owner.id, { rewinds: [], rewoundTo: undefined })
     return [...rewinds, AFTER_REWIND]
   }
 

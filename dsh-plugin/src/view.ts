@@ -36,6 +36,10 @@ export class ReplView {
     return this.#cellsRunning > 0
   }
 
+  get hasRun(): boolean {
+    return this.#hasRun
+  }
+
   /** False if asking Cellar would only open what an earlier `durableReplay` left on disk. */
   get mayHaveState(): boolean {
     return this.#hasRun || this.#around.settings().durableReplay
@@ -83,18 +87,16 @@ export class ReplView {
   async undo(cells = 1, revision = this.#revision): Promise<void> {
     this.#requireRest()
     if (revision !== this.#revision) throw new Conflict('the session has changed: look at its cells again')
-    await this.#changing(async () => {
-      await this.#around.client.request('undo', { session: this.#session, cells })
-      this.#tellModel(undoNotice(cells))
-    })
+    const { client } = this.#around
+    const session = this.#session
+    await this.#rewind(undoNotice(cells), (label) => client.request('undo', { session, cells, label }))
   }
 
   async checkpoint({ action, name }: CheckpointParams): Promise<void> {
     this.#requireRest()
-    await this.#changing(async () => {
-      await this.#around.client.request('checkpoint', { session: this.#session, action, name })
-      if (action === 'restore') this.#tellModel(restoreNotice(name))
-    })
+    const request = (label?: string) =>
+      this.#around.client.request('checkpoint', { session: this.#session, action, name, label })
+    await (action === 'restore' ? this.#rewind(restoreNotice(name), request) : this.#changing(request))
   }
 
   /**
@@ -126,9 +128,14 @@ export class ReplView {
     if (this.running) throw new Conflict('a cell is running: wait for it, or stop it')
   }
 
-  #tellModel(notice: string): void {
+  /** The model will be told. The label lets a fork of the history that has the notice find this state. */
+  #rewind(notice: string, request: (label: string) => Promise<unknown>): Promise<void> {
     const { records } = this.#around
-    const rewinds = [...records.get(this.#session).rewinds, notice].slice(-MAX_REWINDS_TOLD)
-    records.note(this.#session, { rewinds })
+    return this.#changing(async () => {
+      const rewoundTo = randomUUID()
+      await request(rewoundTo)
+      const rewinds = [...records.get(this.#session).rewinds, notice].slice(-MAX_REWINDS_TOLD)
+      records.note(this.#session, { rewinds, rewoundTo })
+    })
   }
 }

@@ -1,10 +1,12 @@
 // What the model is shown for its cells, tool calls and near misses.
 import assert from 'node:assert/strict'
+import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { API_KEY } from './rig/home.ts'
 import { webSuite } from './rig/suite.ts'
+import { until } from './rig/web.ts'
 
 const { home, web } = await webSuite(`
 llm-deepseek:
@@ -193,6 +195,21 @@ describe('permission modes', () => {
     assert.ok(!existsSync(join(home.root, 'outside.txt')))
     await session.command('/permission danger-full-access')
     assert.deepEqual(await session.play(probe), ['true,true'])
+  })
+
+  test('a narrower mode also holds for a cell that is waiting, and ends wider children', async () => {
+    const session = await web.newSession()
+    const [pid] = await session.play("require('node:child_process').spawn('sleep', ['600']).pid")
+    const script = await session.beginStuck(
+      "const fs = require('node:fs')",
+      `while (!fs.existsSync('narrowed')) await new Promise((resolve) => setTimeout(resolve, 10))
+       fs.writeFileSync('too-late.txt', '')`,
+    )
+    await session.command('/permission read-only')
+    await until('the child has ended', () => spawnSync('ps', ['-p', String(pid)]).status === 1)
+    writeFileSync(join(home.project, 'narrowed'), '')
+    assert.match((await session.finish(script)).results.join(), /EACCES.*read-only/)
+    assert.ok(!existsSync(join(home.project, 'too-late.txt')))
   })
 })
 

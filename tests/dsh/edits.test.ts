@@ -33,6 +33,19 @@ describe('edit_run_code at top level', () => {
     assert.equal(new Set(requests.map(promptOf)).size, 1)
   })
 
+  test('a corrected function applies to the calls above it, as it does from inside a cell', async () => {
+    const session = await web.newSession()
+    const shown = await session.play(
+      'const n = f(); function f() { return 1 }; n',
+      edit(change('1', '2')),
+      inCell(change('2', '3')),
+    )
+    assert.deepEqual(
+      shown.map((text) => text.at(-1)),
+      ['1', '2', '3'],
+    )
+  })
+
   test('a wrong edit says why, runs nothing and keeps the target', async () => {
     const regex = { pattern: 'a', flags: '', replacement: 'b', expected_matches: 9 }
     const mistakes: [object | string, RegExp][] = [

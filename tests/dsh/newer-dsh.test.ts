@@ -1,5 +1,6 @@
 // The plugin against the shapes of newer DSH versions. None of those versions is run here.
 import assert from 'node:assert/strict'
+import { spawnSync } from 'node:child_process'
 import { mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Readable } from 'node:stream'
@@ -8,6 +9,7 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 import { ownerOf } from '../../dsh-plugin/src/dsh/agents.ts'
 import { NewerHost } from './rig/newer-host.ts'
+import { until } from './rig/web.ts'
 
 const RUN_CODE = { name: 'run_code', description: '', parameters: { type: 'object' } }
 
@@ -43,6 +45,17 @@ describe('ptcRuntime', () => {
     assert.deepEqual(readdirSync(cwd), [])
     const { error } = await host.runCode(agent, 'for (;;) {}', { timeoutMs: 99.5 })
     assert.match(error?.message ?? '', /timed out after 100 ms/)
+  })
+
+  test('wider access for one run does not live on in its children', async (t) => {
+    const { host, agent } = await start(t)
+    const workspaceRoot = host.home
+    host.ctx.provide('sandboxPolicy', { resolve: () => ({ mode: 'read-only', workspaceRoot }) })
+    const { value } = await host.runCode(agent, "require('node:child_process').spawn('sleep', ['600']).pid", {
+      sandboxPolicy: { mode: 'danger-full-access', workspaceRoot },
+    })
+    assert.equal(typeof value, 'number')
+    await until('the child has ended', () => spawnSync('ps', ['-p', String(value)]).status === 1)
   })
 
   test('where only `output` is shown, it has the logs, the result and the images', async (t) => {

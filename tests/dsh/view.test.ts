@@ -127,6 +127,21 @@ describe('winding back', () => {
     assert.deepEqual([more, (await session.turn()).notices(REWOUND)], [[], []])
   })
 
+  test('a fork has an undo or a restore if its history tells of it, and otherwise does not', async () => {
+    const session = await web.newSession()
+    await session.play('let n = 1')
+    await session.op('repl.checkpoint', { action: 'save', name: 'first' })
+    await session.play('n = 2', 'n = 3')
+    await session.op('repl.undo')
+    await session.turn()
+    await session.op('repl.checkpoint', { action: 'restore', name: 'first' })
+    await session.turn()
+    await session.play('n = 4')
+    const values = []
+    for (const turn of [2, 3, 4, 5]) values.push(...(await (await session.fork(turn)).play('n')))
+    assert.deepEqual(values, ['3', '2', '1', '4'])
+  })
+
   test('an undo that comes while the model writes a cell is told with that cell', async () => {
     const session = await web.newSession()
     await session.play('let n = 1', 'n = 2')

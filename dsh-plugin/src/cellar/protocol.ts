@@ -37,6 +37,8 @@ export interface RunParams extends RunOptions {
   tools?: readonly Tool[]
   label?: string
   callSeq?: number
+  /** Whether the code is an edited form of the last cell. */
+  isEdit?: boolean
   globals?: Globals
   acceptsDrafts?: boolean
 }
@@ -193,8 +195,9 @@ export interface Methods {
   bindings: { params: SessionParams; result: { bindings: Binding[] } }
   inspect: { params: SessionParams & InspectParams; result: Page }
   history: { params: SessionParams; result: History }
-  undo: { params: SessionParams & { cells?: number }; result: object }
-  checkpoint: { params: SessionParams & CheckpointParams; result: object }
+  undo: { params: SessionParams & { cells?: number; label?: string }; result: object }
+  checkpoint: { params: SessionParams & CheckpointParams & { label?: string }; result: object }
+  restrict: { params: SessionParams & { access: Access }; result: object }
   cancel: { params: SessionParams; result: { cancelled: boolean } }
   fork: { params: SessionParams & { to: string; label?: string }; result: object }
   close: { params: SessionParams; result: object }

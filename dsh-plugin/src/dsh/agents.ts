@@ -1,6 +1,7 @@
 // DSH's agents, as the owners of REPLs.
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
+import type {} from '@deepseek-ai/dsh-sandbox-policy'
 import type { SessionHeader } from '@deepseek-ai/dsh-session'
 import type {} from '@deepseek-ai/dsh-session-persistence'
 import type { ReplOwner } from '../repl.ts'
@@ -8,7 +9,7 @@ import type { Repls } from '../repls.ts'
 import type { Settings } from '../settings.ts'
 import type { ListSessions } from '../sweep.ts'
 import { isCell, landmarksIn, logOf, splitLog } from './log.ts'
-import { sendNotices } from './notices.ts'
+import { ABOUT_REPL, ABOUT_REWIND, notice, sendNotices } from './notices.ts'
 
 export function followAgents(ctx: Context, repls: Repls, settings: () => Settings): void {
   ctx.on('agent/created', ({ agent }) => void repls.of(ownerOf(agent)))
@@ -17,10 +18,14 @@ export function followAgents(ctx: Context, repls: Repls, settings: () => Setting
     if (event.type === 'turn/start') repls.find(id)?.turnStarted()
     else if (event.type === 'compaction/summary') repls.find(id)?.historyCompacted()
     else if (event.type === 'subagent/descriptor') repls.find(id)?.lifetimeDeclared()
+    else if (event.type === 'sandbox/mode') repls.find(id)?.restrict(event.data.mode)
   })
-  sendNotices(ctx, async (agent, signal) =>
-    settings().enabled ? repls.of(ownerOf(agent)).notices(signal) : [],
-  )
+  sendNotices(ctx, async (agent, signal) => {
+    if (!settings().enabled) return undefined
+    const { texts, rewoundTo } = await repls.of(ownerOf(agent)).notices(signal)
+    if (texts.length === 0) return undefined
+    return notice(texts.join('\n'), rewoundTo ? ABOUT_REWIND : ABOUT_REPL, rewoundTo)
+  })
 }
 
 /** Calls `use` once DSH can list its stored sessions. */

@@ -23,11 +23,11 @@ export function briefModel(
   hasRunCode: (agent: Agent) => boolean,
   warn: (message: string) => void,
 ): void {
-  const briefings = async (agent: Agent, signal: AbortSignal) => {
-    if (!hasRunCode(agent)) return []
+  sendNotices(ctx, async (agent, signal) => {
+    if (!hasRunCode(agent)) return undefined
     const patience = AbortSignal.any([signal, AbortSignal.timeout(WAIT_MS)])
     const briefing = await unlessAborted(library.briefingOf(agent.id), patience)
-    if (!briefing) return []
+    if (!briefing) return undefined
     const { session } = agent
     const { text, withdrawn } = briefing
     if (withdrawn) {
@@ -38,11 +38,10 @@ export function briefModel(
       }
     }
     const last = briefingsIn(session).at(-1)
-    if (last ? says(last, text) : !text) return []
-    if (!text) return [BRIEFING.none]
-    return last ? [BRIEFING.changed, text] : [text]
-  }
-  sendNotices(ctx, briefings, TOPIC)
+    if (last ? says(last, text) : !text) return undefined
+    if (!text) return notice(BRIEFING.none, TOPIC)
+    return notice(last ? `${BRIEFING.changed}\n${text}` : text, TOPIC)
+  })
 }
 
 function briefingsIn(session: Session): Message[] {

@@ -7,7 +7,7 @@ import type { SkillDefinition } from '@deepseek-ai/dsh-skill'
 import { messageOf } from '../errors.ts'
 import type { Settings } from '../settings.ts'
 import { logOf } from './log.ts'
-import { sendNotices } from './notices.ts'
+import { ABOUT_REPL, notice, sendNotices } from './notices.ts'
 import { offersRunCode, offerToAgents, type Unmount } from './offers.ts'
 
 const PRESET = 'cordis'
@@ -28,14 +28,14 @@ export function offerCordisTools(
   settings: () => Settings,
   warn: (message: string) => void,
 ): void {
-  const notices = new WeakMap<Agent, string[]>()
-  sendNotices(ctx, async (agent) => notices.get(agent)?.splice(0) ?? [])
+  const hasStaleIds = new WeakSet<Agent>()
+  sendNotices(ctx, async (agent) => (hasStaleIds.delete(agent) ? notice(STALE_IDS, ABOUT_REPL) : undefined))
   offerToAgents(ctx, {
     isWanted: (_agent, offered) =>
       settings().enabled && settings().cordisToolsEnabled && offersRunCode(offered),
     async mount(agent) {
       const unmount = await mount(ctx, agent)
-      if (hasCalledCordis(agent)) notices.set(agent, [STALE_IDS])
+      if (hasCalledCordis(agent)) hasStaleIds.add(agent)
       return unmount
     },
     onFailure: (error) =>

@@ -5,6 +5,7 @@ import type {} from '@deepseek-ai/dsh-subagent'
 import { EDIT_TOOL } from '../edits.ts'
 import type { Landmark } from '../fork.ts'
 import { RUN_CODE } from '../repair.ts'
+import { ABOUT_REWIND, isNoticeAbout } from './notices.ts'
 
 /** From DSH 0.1.5 these replace `events` and `header.seedLength`. */
 interface NewerSession {
@@ -51,7 +52,10 @@ export function landmarksIn(events: readonly SessionEvent[]): Landmark[] {
       return isError ? [] : [labelOf(data, toolCallId)]
     }),
   )
-  return events.flatMap((event) => {
+  return events.flatMap((event): Landmark[] => {
+    if (event.type === 'user/message' && isNoticeAbout(event.data, ABOUT_REWIND)) {
+      return [{ label: event.data.id, hasRun: true }]
+    }
     if (!isCell(event)) return []
     const { name, callId } = event.data
     const label = labelOf(event.data, callId)

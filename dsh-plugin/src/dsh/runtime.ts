@@ -49,7 +49,8 @@ export function divertRunCode(ctx: Context, repls: Repls, settings: () => Settin
     const images: Output[] = []
     // The server's output arrives in the context of whichever call started it, not of this one.
     const inThisCall = AsyncLocalStorage.snapshot()
-    const outcome = await repls.of(ownerOf(agent)).run({
+    const repl = repls.of(ownerOf(agent))
+    const outcome = await repl.run({
       callId,
       params: {
         code: request.program,
@@ -71,6 +72,9 @@ export function divertRunCode(ctx: Context, repls: Repls, settings: () => Settin
         return value
       },
     })
+    // Wider access that the user granted for this run must not live on in its timers and children.
+    const standing = request.sandboxPolicy && placeOf(ctx, agent.session).access
+    if (standing && standing !== request.sandboxPolicy?.mode) repl.restrict(standing)
     return resultOf(outcome, request.discardCompletion ?? false, images)
   })
 }

@@ -7,6 +7,7 @@ import {
   Tooltip,
 } from '@deepseek-ai/dsh-client-ui-primitives'
 import type { ButtonHTMLAttributes, ComponentProps, ReactNode } from 'react'
+import { useText } from '../text/index.ts'
 import { moveFocus } from './keys.ts'
 
 type ButtonProps = ButtonHTMLAttributes<HTMLButtonElement>
@@ -126,5 +127,24 @@ export function Segments<Id extends string>({
         </button>
       ))}
     </div>
+  )
+}
+
+/** Lengthens a list of which only the first `shown` items are drawn. */
+export function ShowMore({
+  shown,
+  total,
+  onShow,
+}: {
+  shown: number
+  total: number
+  onShow(count: number): void
+}) {
+  const t = useText()
+  if (total <= shown) return null
+  return (
+    <SmallButton className="cl-more" onClick={() => onShow(shown * 3)}>
+      {t.showMore(total - shown)}
+    </SmallButton>
   )
 }

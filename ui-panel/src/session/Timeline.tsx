@@ -2,7 +2,7 @@
 import { IconCloseFill14, IconPlusOutline16, Input, StateDot } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useState } from 'react'
 import { Highlighted } from '../kit/Code.tsx'
-import { IconButton, SmallButton, Tag } from '../kit/controls.tsx'
+import { IconButton, ShowMore, SmallButton, Tag } from '../kit/controls.tsx'
 import { type Question, useConfirm } from '../kit/Dialog.tsx'
 import { FlagIcon, UndoIcon } from '../kit/icons.tsx'
 import { Empty, LoadFailure, Loading, useAction } from '../kit/states.tsx'
@@ -117,11 +117,7 @@ export function Timeline({
               />
             ))}
           </ol>
-          {cells.length > shown && (
-            <SmallButton className="cl-more" onClick={() => setShown(shown * 3)}>
-              {t.showMore(cells.length - shown)}
-            </SmallButton>
-          )}
+          <ShowMore shown={shown} total={cells.length} onShow={setShown} />
         </div>
       )}
       {question}

@@ -2,7 +2,7 @@
 import { IconCodeOutline16, Pill } from '@deepseek-ai/dsh-client-ui-primitives'
 import { memo, useState } from 'react'
 import { Code } from '../kit/Code.tsx'
-import { Chevron, Search, SmallButton, Tag } from '../kit/controls.tsx'
+import { Chevron, Search, ShowMore, Tag } from '../kit/controls.tsx'
 import { moveFocus } from '../kit/keys.ts'
 import { Empty, LoadFailure, Loading } from '../kit/states.tsx'
 import { type Binding, useAnswer } from '../route.ts'
@@ -94,11 +94,7 @@ function List({ sessionId, all }: { sessionId: string; all: Binding[] }) {
               <Variable key={binding.name} sessionId={sessionId} {...binding} />
             ))}
           </ul>
-          {matches.length > rows && (
-            <SmallButton className="cl-more" onClick={() => setRows(rows * 3)}>
-              {t.showMore(matches.length - rows)}
-            </SmallButton>
-          )}
+          <ShowMore shown={rows} total={matches.length} onShow={setRows} />
         </div>
       )}
     </>
