@@ -12,6 +12,7 @@ export interface Options {
 
 const CELL_OPTIONS: Omit<Cell, 'source'> = {
   bindingUpdates: 'stateful',
+  isEdit: false,
   presentation: { tag: 'whole' },
   valueLimits: { nodes: 100_000n, edges: 1_000_000n, arrayLength: 1_000_000n, bigintDigits: 100_000n },
 }
@@ -97,14 +98,17 @@ export class Session {
         if (!Object.hasOwn(tools, name)) throw new Error(`this host has no ${name}`)
         return tools[name]?.(JSON.parse(args))
       })
+    const decoder = new TextDecoder()
+    const write = (_channel: string, bytes: Uint8Array) => print(decoder.decode(bytes, { stream: true }))
     return {
-      'cellar:repl/output': { write: (_channel, text) => print(text), lastWords: print },
+      'cellar:repl/output': { write, lastWords: print },
       'cellar:repl/timers': { start: (delay, repeat) => this.#startTimer(delay, repeat) },
       'cellar:repl/tools': {
         names: () => Object.keys(tools),
         describe: () => Object.keys(tools).map((name) => ({ name })),
         call,
         runCode: (code) => call('code.run', JSON.stringify({ code })),
+        acceptsDrafts: () => false,
         submitDraft: (draft) => call('code.submitBindingDraft', draft),
       },
       'cellar:repl/handles': {

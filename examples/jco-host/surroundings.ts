@@ -22,6 +22,8 @@ export const SURROUNDINGS: Imports = {
     workingDirectory: () => process.cwd(),
     environment: () => [],
     variable: () => undefined,
+    commandLine: () => undefined,
+    mayExit: () => false,
     timeZone: () => Intl.DateTimeFormat().resolvedOptions().timeZone,
   },
   'cellar:repl/processes': { findNode: () => undefined },

@@ -11,6 +11,7 @@ use crate::guest::{self, Channel};
 use crate::{Error, GlobalChoice, Presentation, Result, Tools};
 
 const MAX_SOURCE_BYTES: usize = 16 << 20;
+const MAX_LABEL_BYTES: usize = 1024;
 
 /// What a cell may do besides computing and calling tools.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Deserialize, clap::ValueEnum)]
@@ -18,7 +19,7 @@ const MAX_SOURCE_BYTES: usize = 16 << 20;
 pub enum Access {
     /// Nothing else.
     Isolated,
-    /// Read files.
+    /// Also read files, use the network and start confined processes.
     ReadOnly,
     /// Also write under the workspace and the temp folder.
     #[default]
@@ -44,6 +45,7 @@ pub struct Limits {
     pub wall_time: Duration,
     /// Time spent running. Blocking calls count, and awaiting does not.
     pub compute_time: Duration,
+    /// More than 4,096 counts as that much.
     pub memory_mb: u32,
     /// How deeply `code.run` may nest.
     pub nesting: u32,
@@ -77,8 +79,8 @@ impl Limits {
     }
 }
 
-/// Receives output as it is printed.
-pub type Printer = Arc<dyn Fn(Channel, &str) + Send + Sync>;
+/// Receives output as it is printed. It is UTF-8, unless the cell wrote other bytes.
+pub type Printer = Arc<dyn Fn(Channel, &[u8]) + Send + Sync>;
 
 /// The surroundings of a cell. They also hold for timers that fire before the next cell.
 #[derive(Clone, Default)]
@@ -94,8 +96,10 @@ pub struct Options {
     /// The default is [`Presentation::Whole`].
     pub presentation: Option<Presentation>,
     pub globals: GlobalChoice,
-    /// What follows the program's name in `process.argv`.
-    pub command_line: Vec<String>,
+    /// What follows the program's name in `process.argv`. If it is given, cells also read this process's input.
+    pub command_line: Option<Vec<String>>,
+    /// Ends this process, given a status. Without it, `process.exit` throws.
+    pub exit: Option<fn(i32) -> !>,
 }
 
 #[derive(Clone)]
@@ -108,12 +112,21 @@ pub struct Cell {
     pub label: Option<String>,
     /// Identifies the cell as the target of an edit. The default is one more than the last cell's.
     pub call_number: Option<u64>,
+    /// It is the last cell again, changed, so a function that it corrects below its use is hoisted.
+    pub is_edit: bool,
     pub options: Options,
 }
 
 impl Cell {
     pub fn new(code: impl Into<String>) -> Self {
-        Self { code: code.into(), file: None, label: None, call_number: None, options: Options::default() }
+        Self {
+            code: code.into(),
+            file: None,
+            label: None,
+            call_number: None,
+            is_edit: false,
+            options: Options::default(),
+        }
     }
 
     /// Checks the cell, and gives its folder as a real path.
@@ -121,9 +134,7 @@ impl Cell {
         if self.code.len() > MAX_SOURCE_BYTES {
             return Err(Error::Invalid(format!("the cell is larger than the limit of {} MiB", MAX_SOURCE_BYTES >> 20)));
         }
-        if self.label.as_ref().is_some_and(|label| label.len() > 1024) {
-            return Err(Error::Invalid("the label is longer than the limit of 1024 bytes".to_owned()));
-        }
+        check_label(self.label.as_deref())?;
         real_folder(self.options.cwd.as_deref())
     }
 
@@ -133,6 +144,7 @@ impl Cell {
             source: self.code.clone(),
             file: self.file.as_ref().map(|file| file.to_string_lossy().into_owned()),
             call_number: self.call_number,
+            is_edit: self.is_edit,
             binding_updates: match self.options.binding_updates {
                 BindingUpdates::Stateful => guest::BindingUpdates::Stateful,
                 BindingUpdates::Protected => guest::BindingUpdates::Protected,
@@ -213,6 +225,13 @@ impl From<guest::Failure> for CellError {
             column: failure.position.map(|position| position.column),
         }
     }
+}
+
+pub(crate) fn check_label(label: Option<&str>) -> Result<()> {
+    if label.is_some_and(|label| label.len() > MAX_LABEL_BYTES) {
+        return Err(Error::Invalid(format!("the label is longer than the limit of {MAX_LABEL_BYTES} bytes")));
+    }
+    Ok(())
 }
 
 /// The real path of a working folder, by default the process's own.

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use crate::engine::{Engine, EngineFiles};
 use crate::globals::Shelf;
-use crate::store::Store;
+use crate::store::{Store, make_folder, open_or_make};
 use crate::{Editor, Error, Globals, Result, Session, SessionInfo};
 
 /// Opens sessions. It is cheap to clone.
@@ -44,7 +44,7 @@ impl Builder {
     }
 
     /// Gives new sessions another build of the engine: a folder as `cargo xtask engine` makes it,
-    /// whose code is trusted. The default is `CELLAR_ENGINE`, or else the one built in.
+    /// whose code is trusted and whose files are not overwritten while in use. The default is `CELLAR_ENGINE`, or else the one built in.
     pub fn engine(self, folder: impl Into<PathBuf>) -> Self {
         Self { engine: Some(folder.into()), ..self }
     }
@@ -58,7 +58,11 @@ impl Builder {
         let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let home =
             self.home.or_else(|| variable("CELLAR_HOME")).or_else(|| Some(dirs::data_local_dir()?.join("cellar")));
-        let home = home.and_then(|home| std::path::absolute(home).ok());
+        // No shell expands it in an MCP client's settings.
+        let expand = |home: PathBuf| {
+            home.strip_prefix("~").map_or(Some(home.clone()), |rest| Some(dirs::home_dir()?.join(rest)))
+        };
+        let home = home.and_then(expand).and_then(|home| std::path::absolute(home).ok());
         let home = home.ok_or_else(|| Error::Invalid("there is no data folder: set CELLAR_HOME".to_owned()))?;
         let newest = match self.engine.or_else(|| variable("CELLAR_ENGINE")) {
             Some(folder) => EngineFiles::open(&folder)?,
@@ -100,9 +104,10 @@ impl Cellar {
         Globals::new(self)
     }
 
-    /// The data folder, which this makes if it is not there.
-    pub fn home(&self) -> std::io::Result<&std::path::Path> {
-        crate::store::make_folder(self.0.store.home()).map(|()| self.0.store.home())
+    /// An owner-only file for what is typed at a terminal. This makes it if it is not there.
+    pub fn history_file(&self) -> std::io::Result<PathBuf> {
+        let path = self.0.store.home().join("history");
+        make_folder(self.0.store.home()).and_then(|()| open_or_make(&path)).map(|_| path)
     }
 
     pub fn has_session(&self, name: &str) -> bool {
@@ -123,11 +128,11 @@ impl Shared {
         if let Some(engine) = &*slot {
             return Ok(engine.clone());
         }
-        let cache = self.store.engine_folder(id);
-        let files = if id == self.newest.id { self.newest.clone() } else { EngineFiles::open(&cache)? };
+        let folder = self.store.engine_folder(id);
+        let files = if id == self.newest.id { self.newest.clone() } else { EngineFiles::open(&folder)? };
         if files.id != id {
-            return Err(Error::Refused(format!("the engine in {} is damaged", cache.display())));
+            return Err(Error::Refused(format!("the engine in {} is damaged", folder.display())));
         }
-        Ok(slot.insert(Arc::new(Engine::load(&files, &cache)?)).clone())
+        Ok(slot.insert(Arc::new(Engine::load(&files, &self.store)?)).clone())
     }
 }

@@ -10,7 +10,7 @@ use wasmtime::component::Component;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::guest::{self, Prepared};
-use crate::store::{make_folder, write_durably};
+use crate::store::{Store, write_durably};
 use crate::{Error, Result};
 
 const COMPONENT: &str = "component.wasm";
@@ -70,8 +70,8 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// Uses compiled code where there is some that fits. Otherwise compiles once, into `cache`.
-    pub fn load(files: &EngineFiles, cache: &Path) -> Result<Self> {
+    /// Uses compiled code where there is some that fits. Otherwise compiles once, into `store`.
+    pub fn load(files: &EngineFiles, store: &Store) -> Result<Self> {
         let runtime = wasmtime::Engine::new(&runtime_config(Target::ThisMachine)?)?;
         let built_in = || {
             // SAFETY: the build script compiled these bytes, and `built!` aligns them.
@@ -81,18 +81,19 @@ impl Engine {
         let has_built_in_code = files.folder.is_none() || *files.component == *EngineFiles::built_in().component;
         let component = match has_built_in_code.then(built_in).flatten() {
             Some(component) => component,
-            None => compile_once(&runtime, files, cache)?,
+            None => compile_once(&runtime, files, store)?,
         };
         let base = BaseImage::decode(files.base.clone()).map_err(wasmtime::Error::from)?;
         Ok(Self { prepared: guest::prepare(&component)?, base })
     }
 }
 
-fn compile_once(runtime: &wasmtime::Engine, files: &EngineFiles, cache: &Path) -> Result<Component> {
+fn compile_once(runtime: &wasmtime::Engine, files: &EngineFiles, store: &Store) -> Result<Component> {
     let mut settings = Xxh3::new();
     runtime.precompile_compatibility_hash().hash(&mut settings);
-    let path = cache.join(format!("{:016x}.cwasm", settings.finish()));
-    let candidates = files.folder.iter().map(|folder| folder.join("code.cwasm")).chain([path.clone()]);
+    let name = format!("{:016x}.cwasm", settings.finish());
+    let candidates =
+        files.folder.iter().map(|folder| folder.join("code.cwasm")).chain([store.engine_folder(&files.id).join(&name)]);
     for compiled in candidates {
         // SAFETY: wasmtime's compiler wrote these files, in folders that the user trusts or owns.
         if let Ok(component) = unsafe { Component::deserialize_file(runtime, compiled) } {
@@ -100,16 +101,7 @@ fn compile_once(runtime: &wasmtime::Engine, files: &EngineFiles, cache: &Path) -
         }
     }
     let component = Component::new(runtime, &*files.component)?;
-    let partial = path.with_extension(format!("{}.partial", std::process::id()));
-    // Without room for the cache, the next start compiles again.
-    let code = component.serialize()?;
-    let save = || {
-        if !cache.exists() {
-            make_folder(cache)?;
-            files.save(cache)?;
-        }
-        write_durably(&partial, &code).and_then(|()| std::fs::rename(&partial, &path))
-    };
-    let _ = save().inspect_err(|_| drop(std::fs::remove_file(&partial)));
+    // Without room for the code, the next start compiles again.
+    let _ = store.keep_code(files, &name, &component.serialize()?);
     Ok(component)
 }

@@ -35,7 +35,12 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn storage(session: &str, source: io::Error) -> Self {
-        Self::Storage { session: session.to_owned(), source }
+        match source.kind() {
+            io::ErrorKind::OutOfMemory => Self::Refused(format!(
+                "{source}: a session reserves 9 GB of address space, which `ulimit -v` may forbid"
+            )),
+            _ => Self::Storage { session: session.to_owned(), source },
+        }
     }
 }
 

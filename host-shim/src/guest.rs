@@ -47,3 +47,19 @@ pub fn new_store(prepared: &Prepared, host: Host) -> Store<Host> {
     store.set_hostcall_fuel(usize::MAX);
     store
 }
+
+impl BindingKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Variable => "variable",
+            Self::Function => "function",
+            Self::Class => "class",
+            Self::Import => "import",
+        }
+    }
+}
+
+impl Snapshot {
+    /// What the bytes of every version begin with.
+    pub const MAGIC: &[u8] = b"CELLARSNAP";
+}

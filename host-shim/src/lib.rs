@@ -25,6 +25,7 @@ mod error;
 mod globals;
 mod guest;
 mod host;
+mod reaper;
 mod session;
 mod store;
 mod tools;

@@ -14,6 +14,9 @@ crate::trials![
     nothing_is_stored_without_a_session,
     sessions_are_listed_forked_undone_and_deleted,
     a_bad_import_changes_nothing,
+    an_export_replaces_only_a_snapshot,
+    a_script_is_strict_writes_bytes_and_may_exit,
+    a_cell_on_the_command_line_reads_the_input_and_the_time_zone,
 ];
 
 /// The exit status, standard output and standard error.
@@ -45,7 +48,8 @@ fn run_waits_for_timers_and_reports_stray_rejections() {
     let (status, out, err) = run(temp().path(), &["run", "-e", code]);
     assert_eq!((status, &*out), (1, "now\nlate\n"));
     assert!(err.contains("unhandled rejection: Error: stray"), "{err}");
-    assert_eq!(succeed(temp().path(), &["run", "--timeout-ms", "200", "-e", "setInterval(() => {}, 5); 1"]), "1\n");
+    let (status, out, err) = run(temp().path(), &["run", "--timeout-ms", "500", "-e", "setInterval(() => {}, 5); 1"]);
+    assert!(status == 1 && out == "1\n" && err.contains("the time ran out"), "{err}");
 }
 
 fn a_file_as_people_save_it_runs_the_same() {
@@ -118,9 +122,7 @@ fn a_bad_import_changes_nothing() {
     let mut flipped = whole.clone();
     flipped[whole.len() / 2] ^= 1;
     std::fs::remove_file(home.join("m.mjs")).expect("the module goes");
-    for (bytes, says) in
-        [(&whole[..whole.len() - 1], "cut short"), (&flipped, "damaged"), (b"{}", "not a Cellar"), (&whole, "m.mjs")]
-    {
+    for (bytes, says) in [(&whole[..whole.len() - 1], "cut short"), (&flipped, "damaged"), (b"{}", "not a Cellar")] {
         std::fs::write(home.join("bad"), bytes).expect("a file");
         for session in ["into", "new"] {
             let (status, _, err) = run(home, &["session", "import", session, "bad"]);
@@ -129,4 +131,44 @@ fn a_bad_import_changes_nothing() {
     }
     assert_eq!(succeed(home, &["run", "--session", "into", "-e", "kept"]), "ours\n");
     assert!(!succeed(home, &["session", "list"]).contains("new"));
+    let (status, _, err) = run(home, &["session", "import", "into", "whole"]);
+    assert!(status == 0 && err.contains("m was not imported") && err.contains("m.mjs"), "{err}");
+    assert_eq!(succeed(home, &["run", "--session", "into", "-e", "kept"]), "theirs\n");
+}
+
+fn an_export_replaces_only_a_snapshot() {
+    let home = temp();
+    let home = home.path();
+    succeed(home, &["run", "--session", "a", "-e", "const n = 1"]);
+    std::fs::write(home.join("notes.txt"), "precious").expect("a file");
+    let (status, _, err) = run(home, &["session", "export", "a", "notes.txt"]);
+    assert!(status == 1 && err.contains("not a snapshot"), "{err}");
+    assert_eq!(std::fs::read(home.join("notes.txt")).expect("the file"), b"precious");
+    (0..2).for_each(|_| drop(succeed(home, &["session", "export", "a", "out"])));
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("out", home.join("link")).expect("a link");
+        succeed(home, &["session", "export", "a", "link"]);
+        assert!(home.join("link").is_symlink());
+    }
+}
+
+fn a_script_is_strict_writes_bytes_and_may_exit() {
+    let home = temp();
+    let script = "process.on('exit', () => process.stdout.write(Buffer.of(255, 0)))
+        try { Object.freeze({ a: 1 }).a = 2 } catch { try { process.exit(3) } catch {} }
+        console.log('went on')";
+    std::fs::write(home.path().join("s.mjs"), script).expect("a file");
+    let output = cellar(home.path()).args(["run", "s.mjs"]).current_dir(&home).output().expect("cellar starts");
+    assert_eq!((output.status.code(), output.stdout), (Some(3), vec![255, 0]));
+    assert!(run(home.path(), &["run", "--session", "a", "s.mjs"]).1.contains("went on"));
+}
+
+fn a_cell_on_the_command_line_reads_the_input_and_the_time_zone() {
+    let home = temp();
+    std::fs::write(home.path().join("input"), "from a pipe").expect("a file");
+    let code = "require('fs').readFileSync(0, 'utf8') + ' ' + new Date(1e12).getHours()";
+    let input = std::fs::File::open(home.path().join("input")).expect("the file");
+    let output = cellar(home.path()).args(["run", "-e", code]).env("TZ", "CST-8").stdin(input).output();
+    assert_eq!(output.expect("cellar starts").stdout, b"from a pipe 9\n");
 }

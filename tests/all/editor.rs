@@ -19,6 +19,8 @@ crate::trials![
     access_modes_hold,
     links_and_permissions_are_kept,
     the_command_shows_frames_and_exit_statuses,
+    a_write_that_changes_nothing_leaves_revert_its_target,
+    patches_from_many_processes_all_land,
 ];
 
 struct Desk {
@@ -184,7 +186,10 @@ fn links_and_permissions_are_kept() {
         let written = desk.step("write", "link.js", json!({ "content": "two" }));
         assert!(desk.path("link.js").is_symlink());
         assert_eq!((desk.text("real.js"), mode(&desk.path("real.js"))), ("two".to_owned(), 0o751));
-        assert_eq!(mode(Path::new(written["backup"].as_str().expect("a backup"))), 0o600);
+        assert_eq!(mode(Path::new(written["backup"].as_str().expect("a backup"))), 0o700);
+        fs::remove_file(desk.path("real.js")).expect("the file goes");
+        desk.step("revert", "real.js", json!({}));
+        assert_eq!((desk.text("real.js"), mode(&desk.path("real.js"))), ("one".to_owned(), 0o700));
         fs::set_permissions(desk.path("real.js"), fs::Permissions::from_mode(0o444)).expect("a mode");
         desk.refuses("write", "real.js", json!({ "content": "three" }), "read-only");
         assert_eq!(files_under(desk.folder.path()).len(), 2);
@@ -209,4 +214,27 @@ fn the_command_shows_frames_and_exit_statuses() {
     assert_eq!(reverted["size"], 6);
     assert_eq!(run(home, &["code", "patch", "a.json"]).0, 2);
     assert_eq!(run(home, &["code", "read", "absent"]).0, 1);
+}
+
+fn a_write_that_changes_nothing_leaves_revert_its_target() {
+    let mut desk = Desk::new();
+    desk.put("a.txt", "one");
+    (0..2).for_each(|_| drop(desk.step("write", "a.txt", json!({ "content": "two" }))));
+    desk.put("a.txt", "by hand");
+    let kept = desk.step("revert", "a.txt", json!({}))["backup"].take();
+    assert_eq!(desk.text("a.txt"), "one");
+    assert_eq!(fs::read_to_string(kept.as_str().expect("a path")).expect("the copy"), "by hand");
+}
+
+fn patches_from_many_processes_all_land() {
+    let home = temp();
+    let home = home.path();
+    let marks: Vec<_> = (0..8).map(|n| format!("<{n}>")).collect();
+    fs::write(home.join("a.txt"), marks.concat()).expect("a write");
+    std::thread::scope(|scope| {
+        for mark in &marks {
+            scope.spawn(move || succeed(home, &["code", "patch", "a.txt", "--find", mark, "--replace", "x"]));
+        }
+    });
+    assert_eq!(fs::read_to_string(home.join("a.txt")).expect("a read"), "xxxxxxxx");
 }

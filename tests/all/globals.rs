@@ -20,6 +20,8 @@ crate::trials![
     a_draft_reaches_only_a_client_that_takes_drafts,
     the_command_line_shares_the_store,
     an_entrys_timers_hold_nothing_and_end_with_it,
+    an_entry_that_lacked_a_tool_is_tried_again_and_an_override_is_listed,
+    a_file_name_with_dashes_names_an_entry,
 ];
 
 const COUNTER: &str = "let n = 0\nexport const next = () => ++n\nexport const two = 2";
@@ -99,7 +101,7 @@ fn an_entry_that_fails_or_hangs_blocks_nothing_else() {
         "{logs}"
     );
     save(&mut server, json!({ "name": "another", "source": COUNTER }));
-    let later = server.run("a", "throws.x");
+    let later = server.call("run", json!({ "session": "a", "code": "throws.x", "timeoutMs": 1000 }));
     assert!(later["error"]["message"].to_string().contains("failed to load: Error: boom"), "{later}");
     assert_eq!(later["logs"], json!([]));
 }
@@ -216,7 +218,7 @@ fn a_draft_reaches_only_a_client_that_takes_drafts() {
     let code = "await code.submitBindingDraft({ requestId: 'r', entry: { name: 'x' } })";
     let taken = server.call("run", json!({ "session": "a", "code": code, "acceptsDrafts": true }));
     assert_eq!(taken["value"], json!({ "requestId": "r", "entry": { "name": "x" } }));
-    assert!(server.run("a", code)["error"]["message"].to_string().contains("CodeExecutionError"));
+    assert_eq!(server.value("a", "typeof code.submitBindingDraft"), "undefined");
     assert_eq!(server.call("globals.list", json!({}))["entries"], json!([]));
 }
 
@@ -264,4 +266,27 @@ fn an_entrys_timers_hold_nothing_and_end_with_it() {
     let count =
         "let ticks = 0; globalThis.onTick = () => ticks++; await new Promise(done => setTimeout(done, 40)); ticks";
     assert_eq!(server.value("a", count), 0);
+}
+
+fn an_entry_that_lacked_a_tool_is_tried_again_and_an_override_is_listed() {
+    let home = temp();
+    let mut server = Server::start(home.path());
+    save(&mut server, json!({ "name": "early", "source": "export const n = await tools.echo(5)" }));
+    assert_eq!(server.run("a", "early.n")["ok"], false);
+    assert_eq!(
+        server.call("run", json!({ "session": "a", "code": "early.n", "tools": [{ "name": "echo" }] }))["value"],
+        5
+    );
+    server.value("a", "early = 6");
+    assert_eq!(
+        server.value("a", "await repl.bindings()"),
+        json!([{ "name": "early", "kind": "variable", "preview": "6" }])
+    );
+}
+
+fn a_file_name_with_dashes_names_an_entry() {
+    let home = temp();
+    fs::write(home.path().join("my-text.ts"), "export const n = 1").expect("a write");
+    succeed(home.path(), &["binding", "add", "my-text.ts"]);
+    assert_eq!(succeed(home.path(), &["run", "-e", "myText.n"]), "1\n");
 }

@@ -4,6 +4,8 @@ mod cli;
 mod durability;
 mod editor;
 mod globals;
+#[cfg(target_os = "linux")]
+mod leaks;
 mod protocol;
 mod server;
 #[cfg(unix)]
@@ -41,6 +43,8 @@ fn main() {
     }
     trials.extend([cli::trials(), protocol::trials(), durability::trials(), editor::trials()].into_iter().flatten());
     trials.extend([globals::trials(), views::trials(), wasi::trials()].into_iter().flatten());
+    #[cfg(target_os = "linux")]
+    trials.extend(leaks::trials());
     #[cfg(unix)]
     trials.extend(terminal::trials());
     cellar_cases::run(&Arguments::from_args(), trials).exit();

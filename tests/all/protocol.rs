@@ -16,6 +16,10 @@ crate::trials![
     oversized_output_is_cut_in_the_middle,
     the_end_of_input_finishes_the_requests_in_hand,
     a_cell_cannot_reach_the_protocol_or_leave_its_access_mode,
+    an_edit_finds_its_cell_after_a_rollback_and_a_kill_and_hoists_what_it_corrects,
+    an_edit_keeps_its_cells_access_mode,
+    a_narrower_mode_reaches_a_waiting_cell_and_its_children,
+    a_fork_can_start_from_an_undo,
 ];
 
 fn in_memory(code: &str) -> Value {
@@ -253,4 +257,52 @@ fn storing_can_be_switched_while_a_session_is_loaded() {
     assert_eq!(server.call("run", stored("next()"))["logs"], json!([]));
     drop(server);
     assert_eq!(Server::start(home.path()).value("s", "next()"), 5);
+}
+
+fn an_edit_finds_its_cell_after_a_rollback_and_a_kill_and_hoists_what_it_corrects() {
+    let home = temp();
+    let edit = |old: &str, new: &str| json!({ "session": "s", "edits": [{ "old_string": old, "new_string": new }] });
+    let mut server = Server::start(home.path());
+    let code = "const got = main()\nfunction main() { return help() }\nfunction help() { for (;;); }\ngot";
+    let stopped = server.call("run", json!({ "session": "s", "code": code, "timeoutMs": 300, "callSeq": 7 }));
+    assert_eq!(stopped["error"]["kind"], "timeout");
+    drop(server);
+    let mut server = Server::start(home.path());
+    assert_eq!(server.call("edit", with(edit("for (;;);", "return 1"), "expected_target_call_seq", 7))["value"], 1);
+    assert_eq!(server.call("edit", with(edit("return 1", "return 2"), "expected_target_call_seq", 8))["value"], 2);
+}
+
+fn an_edit_keeps_its_cells_access_mode() {
+    let home = temp();
+    let mut server = Server::start(home.path());
+    server.call("run", with(in_memory("require('fs').readdirSync('.') // a"), "access", "isolated"));
+    let edited = server.call("edit", json!({ "session": "s", "edits": [{ "old_string": "// a", "new_string": "" }] }));
+    assert!(edited["error"]["message"].to_string().contains("isolated"), "{edited}");
+}
+
+fn a_narrower_mode_reaches_a_waiting_cell_and_its_children() {
+    let (home, folder) = (temp(), temp());
+    let mut server = Server::start(home.path());
+    let code = "const child = new Promise(done => require('child_process').exec('sleep 60', done))
+        await tools.echo()
+        const written = await require('fs/promises').writeFile('x', '').catch(error => error.code)
+        return [written, (await child).code]";
+    server.send("run", with(in_memory(code), "cwd", folder.path().to_str()));
+    let call = server.receive();
+    server.send("run", in_memory("'queued'"));
+    server.call("restrict", json!({ "session": "s", "access": "read-only" }));
+    // As a client does whose tool gave `undefined`.
+    server.send_line(json!({ "id": call["id"] }).to_string().as_bytes());
+    assert_eq!(server.receive()["result"]["value"], json!(["EACCES", "ERR_CELLAR_HANDLE_LOST"]));
+}
+
+fn a_fork_can_start_from_an_undo() {
+    let home = temp();
+    let mut server = Server::start(home.path());
+    server.value("s", "let n = 1");
+    server.value("s", "n = 2");
+    server.call("undo", json!({ "session": "s", "label": "undone" }));
+    server.value("s", "n = 3");
+    server.call("fork", json!({ "session": "s", "to": "t", "label": "undone" }));
+    assert_eq!(server.value("t", "n"), 1);
 }

@@ -150,7 +150,7 @@ fn ctrl_c_stops_the_cell_and_keeps_the_state() {
     terminal.press("half typed", "half typed");
     terminal.press("\x03", "\n>");
     terminal.press("n += 10\r", "\n11\n>");
-    terminal.press(".undo\r", ".undo\n>");
+    terminal.press(".undo\r", "undid cell 2: n += 10\n>");
     terminal.press("n\r", "> n\n1\n>");
     terminal.keyboard.write_all(b"\x04").expect("a write");
     assert!(terminal.child.wait().expect("an exit").success());
@@ -164,6 +164,8 @@ fn history_and_a_named_session_outlive_the_process() {
     terminal = Terminal::open(home.path(), &["--session", "s"]);
     terminal.press("\x1b[A", "+ 1; count");
     terminal.press("\r", "\n2\n>");
+    let history = home.path().join("history").metadata().expect("the history");
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&history) & 0o777, 0o600);
 }
 
 fn piped_input_gives_plain_text() {
@@ -191,6 +193,8 @@ fn piped_input_gives_plain_text() {
         "{text}"
     );
     assert!(!text.contains('\x1b'));
+    let chained = "const n = [1]\n  // why\n  .map(x => x + 1)\n.at(0)\nif (n) { 'yes' }\nelse { 'no' }\n-n\n";
+    assert_eq!(pipe(chained), (Some(0), "'yes'\n-2\n".to_owned()));
     assert_eq!(pipe("1\n.exit\n2\n"), (Some(0), "1\n".to_owned()));
 }
 

@@ -105,3 +105,26 @@ console.log(head, /^ {4}at .*:\d+:\d+\)?$/.test(frame))
 const target = { name: 'Custom', message: 'captured' }
 Error.captureStackTrace(target)
 console.log(target.stack.split('\n')[0], Object.keys(target))
+
+for (const fail of [
+  () => Object.freeze([1]).pop(),
+  () => delete Object.freeze({ a: 1 }).a,
+  () => Object.defineProperty(Object.freeze({}), 'z', {}),
+  () => Object.create(1),
+  () => new ArrayBuffer(-1),
+  () => new Uint8Array(-1),
+  () => new Uint8Array(2 ** 40),
+  () => new Uint32Array(new ArrayBuffer(7)),
+  () => new Uint32Array(new ArrayBuffer(8), 1),
+  () => new Uint32Array(new ArrayBuffer(8), 4, 5),
+  () => new Uint8Array(2).set([1, 2, 3]),
+  () => String.fromCodePoint(-1),
+  () => new Proxy(1, 1),
+  () => new Map().forEach(),
+]) {
+  try {
+    console.log('no error', fail())
+  } catch (error) {
+    console.log(error.name, error.message)
+  }
+}

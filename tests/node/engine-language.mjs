@@ -78,3 +78,14 @@ console.log(
   require('./named.mjs').__esModule,
   require('./parent.cjs'),
 )
+
+class Ticket {
+  static issued = 0
+  static #hidden = 10
+  id = ++Ticket.issued
+  secret = Ticket.#hidden++
+}
+console.log('a field writes to its class', new Ticket(), new Ticket())
+for (const time of ['2024-03-10T03:30', '2024-11-03T03:00']) {
+  console.log('just after the clocks change', String(new Date(time)), new Date(time).toTimeString())
+}

@@ -151,7 +151,9 @@ fn test_dsh() -> Result<()> {
 fn copy_engine(files: &[&str], to: &Path) -> Result<()> {
     let (shell, built) = (Shell::new()?, build(Build::Release)?);
     shell.create_dir(to)?;
-    Ok(files.iter().try_for_each(|name| shell.copy_file(built.engine.join(name), to))?)
+    // A running Cellar may have mapped the old file, which must not change under it.
+    let replace = |name| shell.remove_path(to.join(name)).and_then(|()| shell.copy_file(built.engine.join(name), to));
+    Ok(files.iter().try_for_each(replace)?)
 }
 
 fn dist() -> Result<()> {

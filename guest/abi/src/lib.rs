@@ -122,7 +122,7 @@ imports! {
         fn keep_alive(handle: Handle, keep: bool);
     }
     cellar::repl::output {
-        fn print = write(channel: Channel, text: &str);
+        fn print = write(channel: Channel, bytes: &[u8]);
         fn last_words(message: &str);
     }
     cellar::repl::system {
@@ -131,7 +131,9 @@ imports! {
         fn working_directory() -> String;
         fn environment() -> Vec<(String, String)>;
         fn variable(name: &str) -> Option<String>;
-        fn command_line() -> Vec<String>;
+        fn command_line() -> Option<Vec<String>>;
+        fn may_exit() -> bool;
+        fn exit(status: i32);
         fn time_zone() -> String;
     }
     cellar::repl::timers {
@@ -142,6 +144,7 @@ imports! {
         fn tool_names = names() -> Vec<String>;
         fn describe_tools = describe() -> Vec<Tool>;
         fn run_code(source: &str) -> Handle;
+        fn accepts_drafts() -> bool;
         fn submit_draft(draft: &str) -> Handle;
         fn call_tool = call(name: &str, arguments: &str) -> Handle;
     }

@@ -42,6 +42,14 @@ impl run_code::Guest for Component {
         with_repl(|repl| repl.start(cell))
     }
 
+    fn last_cell() -> Option<(String, u64)> {
+        with_repl(|repl| repl.last_cell())
+    }
+
+    fn remember(source: String, call_number: Option<u64>) {
+        with_repl(|repl| repl.remember(source, call_number));
+    }
+
     fn deliver(event: Event) -> Step {
         with_repl(|repl| repl.deliver(event))
     }
@@ -108,6 +116,10 @@ impl edit::Guest for Component {
 
     fn is_unfinished(source: String) -> bool {
         cellar_edit::is_unfinished(&source)
+    }
+
+    fn continues(source: String, line: String) -> bool {
+        cellar_edit::continues(&source, &line)
     }
 
     fn tokens(source: String) -> Vec<edit::Token> {

@@ -30,7 +30,8 @@ pub fn patch(content: &str, find: &str, replace: &str, all: bool) -> Result<Patc
         listed.dedup();
         let (count, more) = (matches.len(), if matches.len() > MAX_LISTED { " and later" } else { "" });
         return Err(format!(
-            "`find` occurs {count} times, on lines {}{more}. Make it longer, or set `all`.",
+            "`find` occurs {count} times, on line{} {}{more}. Make it longer, or set `all`.",
+            if listed.len() > 1 { "s" } else { "" },
             listed.join(", ")
         ));
     }

@@ -89,8 +89,14 @@ impl Diagnostic {
     }
 }
 
+/// The cause of a failure, on one line.
+pub fn headline(failure: &Failure) -> &str {
+    let first_line = failure.message.lines().next().unwrap_or_default();
+    first_line.split_once("]: ").map_or(first_line, |(_, reason)| reason)
+}
+
 pub fn warn(message: &str) {
-    host().print(Channel::Stderr, &format!("warning: {}\n", js::shorten(message, MAX_MESSAGE_CHARS)));
+    host().print(Channel::Stderr, format!("warning: {}\n", js::shorten(message, MAX_MESSAGE_CHARS)).as_bytes());
 }
 
 /// `Name: message` for an error, and any other value as `inspect` shows it. Runs no user code.

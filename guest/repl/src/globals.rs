@@ -16,7 +16,7 @@ use cellar_abi::run_code::{Failure, Step};
 use cellar_abi::{Handle, host};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::diagnostic::warn;
+use crate::diagnostic::{headline, warn};
 use crate::state::State;
 use crate::{cell, inspect, js, modules};
 
@@ -207,9 +207,7 @@ pub fn give_up(id: &str, failure: &Failure, state: &State, context: &mut Context
     let Some(entry) = entries.get_mut(id) else { return };
     entry.progress = Progress::Failed;
     entry.withdraw(state, context);
-    let first_line = failure.message.lines().next().unwrap_or_default();
-    let reason = first_line.split_once("]: ").map_or(first_line, |(_, reason)| reason);
-    let message = format!("the global binding {:?} failed to load: {reason}", entry.global.name);
+    let message = format!("the global binding {:?} failed to load: {}", entry.global.name, headline(failure));
     warn(&message);
     let throw = |_: &JsValue, _: &[JsValue], message: &JsString, _: &mut Context| {
         Err(JsNativeError::reference().with_message(js::text(message)).into())

@@ -174,7 +174,8 @@ pub fn report_losses(state: &State, context: &mut Context) -> bool {
         let lost = counts.iter().map(plural).collect::<Vec<_>>().join(" and ");
         let names =
             if names.is_empty() { String::new() } else { format!(" Variables affected: {}.", name_list(&names)) };
-        host().print(Channel::Stderr, &format!("warning[PTC-R002]: {lost} ended when {}.{names}\n", explain(cause)));
+        let warning = format!("warning[PTC-R002]: {lost} ended when {}.{names}\n", explain(cause));
+        host().print(Channel::Stderr, warning.as_bytes());
     }
     true
 }

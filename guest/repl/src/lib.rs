@@ -55,6 +55,14 @@ impl Repl {
         cell::start(cell, &self.state, &mut self.context)
     }
 
+    pub fn last_cell(&self) -> Option<(String, u64)> {
+        self.state.cells.last()
+    }
+
+    pub fn remember(&self, source: String, call_number: Option<u64>) {
+        self.state.cells.remember(source, call_number);
+    }
+
     pub fn deliver(&mut self, event: Event) -> Step {
         handles::deliver(event, &self.state, &mut self.context);
         cell::advance(&self.state, &mut self.context)
@@ -117,6 +125,6 @@ impl Repl {
     }
 
     pub fn load_snapshot(&mut self, bytes: &[u8]) -> Result<Step, String> {
-        graph::snapshot::load(bytes, &self.state, &mut self.context)
+        graph::restore::load(bytes, &self.state, &mut self.context)
     }
 }

@@ -9,10 +9,12 @@ use boa_engine::error::StackFrame;
 use boa_engine::job::JobCallback;
 use boa_engine::object::builtins::JsFunction;
 use boa_engine::optimizer::OptimizerOptions;
+use boa_engine::property::PropertyKey;
 use boa_engine::{
     Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, Trace,
 };
 use cellar_abi::host;
+use rustc_hash::FxHashSet;
 
 use crate::state::State;
 use crate::{api, graph, inspect, js, modules, origin};
@@ -44,8 +46,22 @@ pub fn create(state: &Rc<State>) -> Result<Context, String> {
     if let Err(error) = add_globals(state, &mut context) {
         return Err(inspect::inert(&js::thrown(error, &mut context), &mut context));
     }
+    context.insert_data(FirstGlobals(js::ordinary_keys(&context.global_object()).into_iter().collect()));
     boa_gc::force_collect();
     Ok(context)
+}
+
+struct FirstGlobals(FxHashSet<PropertyKey>);
+
+/// The named data that code has put on `globalThis`.
+pub fn added_globals(context: &Context) -> Vec<(String, JsValue)> {
+    let global = context.global_object();
+    let is_added = |key: &PropertyKey| context.get_data().is_some_and(|FirstGlobals(first)| !first.contains(key));
+    let named = |key: PropertyKey| match &key {
+        PropertyKey::String(name) => Some((js::text(name), js::own_data(&global, &key)?)),
+        _ => None,
+    };
+    js::ordinary_keys(&global).into_iter().filter(is_added).filter_map(named).collect()
 }
 
 fn add_globals(state: &Rc<State>, context: &mut Context) -> JsResult<()> {

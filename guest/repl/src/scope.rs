@@ -44,6 +44,8 @@ pub struct Recipe {
 pub enum Made {
     /// A function or class expression, in TypeScript.
     Source(Rc<str>),
+    /// An expression that takes it from a module.
+    Loaded(Rc<str>),
     Import {
         specifier: String,
         module_type: Option<String>,
@@ -87,13 +89,19 @@ pub fn read(slot: u32, context: &mut Context) -> JsValue {
 
 impl Binding {
     pub fn new(declaration: &Declaration, source: &str, position: cellar_syntax::Position, scope: &Scope) -> Self {
-        let name = JsString::from(&*declaration.name);
+        let plain = Self::plain(&declaration.name, &source[declaration.statement.clone()], scope);
+        Self { kind: declaration.kind.clone(), position, ..plain }
+    }
+
+    /// A variable that has no place in any cell.
+    pub fn plain(name: &str, source: &str, scope: &Scope) -> Self {
+        let name = JsString::from(name);
         Self {
             slot: scope.slot(&name),
             name,
-            kind: declaration.kind.clone(),
-            source: js::shorten(&source[declaration.statement.clone()], MAX_SOURCE_CHARS).into(),
-            position,
+            kind: Kind::Let,
+            source: js::shorten(source, MAX_SOURCE_CHARS).into(),
+            position: cellar_syntax::Position { line: 1, column: 1 },
             order: 0,
             reuse_count: 0,
             provisional: false,
@@ -141,6 +149,23 @@ impl Scope {
 
     pub fn is_declared(&self, name: &str) -> bool {
         self.bindings.borrow().get(&JsString::from(name)).is_some_and(|binding| !binding.provisional)
+    }
+
+    pub fn binding(&self, name: &str) -> Option<Binding> {
+        self.bindings.borrow().get(&JsString::from(name)).cloned()
+    }
+
+    /// Declares a name that an assignment has taken over from a global binding.
+    pub fn adopt_override(&self, name: &str, context: &mut Context) {
+        let binding = Binding::plain(name, &format!("{name} = …"), self);
+        if !self.is_declared(name) && matches!(slot_mut(binding.slot, context).value, HostValue::Value(_)) {
+            self.declare(binding, None, false, context);
+        }
+    }
+
+    /// Whether a name is a getter that no cell declared: that of a global binding.
+    pub fn is_lent(&self, name: &str, context: &mut Context) -> bool {
+        !self.is_declared(name) && matches!(slot_mut(self.slot(&name.into()), context).value, HostValue::Getter(_))
     }
 
     /// What a declared name holds.

@@ -94,7 +94,8 @@ impl Surroundings {
 
     pub fn time_zone(&self) -> TimeZone {
         let name = || self.chosen_zone.borrow().clone().unwrap_or_else(|| host().time_zone());
-        self.time_zone.borrow_mut().get_or_insert_with(|| TimeZone::get(&name()).unwrap_or(TimeZone::UTC)).clone()
+        let find = |name: String| TimeZone::get(&name).or_else(|_| TimeZone::posix(&name));
+        self.time_zone.borrow_mut().get_or_insert_with(|| find(name()).unwrap_or(TimeZone::UTC)).clone()
     }
 
     pub fn choose_time_zone(&self, name: Option<String>) {

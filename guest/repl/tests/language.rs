@@ -65,7 +65,8 @@ impl Host for TestHost {
         (0..len).map(|_| random.u8(..)).collect()
     }
 
-    fn print(&self, _: Channel, text: &str) {
+    fn print(&self, _: Channel, bytes: &[u8]) {
+        let text = &*String::from_utf8_lossy(bytes);
         self.logs.borrow_mut().push(text.strip_suffix('\n').unwrap_or(text).to_owned());
     }
 
@@ -81,8 +82,12 @@ impl Host for TestHost {
         None
     }
 
-    fn command_line(&self) -> Vec<String> {
-        Vec::new()
+    fn command_line(&self) -> Option<Vec<String>> {
+        None
+    }
+
+    fn may_exit(&self) -> bool {
+        false
     }
 
     fn time_zone(&self) -> String {
@@ -101,6 +106,10 @@ impl Host for TestHost {
 
     fn tool_names(&self) -> Vec<String> {
         cellar_cases::TOOLS.map(str::to_owned).into()
+    }
+
+    fn accepts_drafts(&self) -> bool {
+        false
     }
 
     fn call_tool(&self, name: &str, arguments: &str) -> Handle {
@@ -176,6 +185,7 @@ impl Subject for Session {
             source: params["code"].as_str().expect("code").to_owned(),
             file: None,
             call_number: None,
+            is_edit: false,
             binding_updates: if is_protected { BindingUpdates::Protected } else { BindingUpdates::Stateful },
             value_limits: ValueLimits {
                 nodes: 100_000,

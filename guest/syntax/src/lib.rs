@@ -38,7 +38,7 @@ pub fn strip_types(source: &str, like_a_cell: bool) -> Result<Generated, SyntaxE
         let mut program = Program::Module(module);
         let needs = lower::Needs::of(&program);
         let marks = lower::resolve(&mut program);
-        lower::typescript(&mut program, marks);
+        lower::typescript(&mut program, marks, needs);
         lower::finish(&mut program, marks, needs);
         Ok(emit::emit(&program))
     })

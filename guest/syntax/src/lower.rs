@@ -9,7 +9,10 @@ use swc_ecma_transforms_base::resolver;
 use swc_ecma_transforms_proposal::decorator_2023_11::decorator_2023_11;
 use swc_ecma_transforms_proposal::explicit_resource_management::explicit_resource_management;
 use swc_ecma_transforms_typescript::{Config, TsImportExportAssignConfig, typescript as strip};
+use swc_ecma_utils::ExprFactory;
 use swc_ecma_visit::{Visit, VisitMut, VisitMutWith, VisitWith};
+
+use crate::nodes;
 
 #[derive(Clone, Copy)]
 pub struct Marks {
@@ -69,7 +72,10 @@ pub fn resolve(program: &mut Program) -> Marks {
     marks
 }
 
-pub fn typescript(program: &mut Program, marks: Marks) {
+pub fn typescript(program: &mut Program, marks: Marks, needs: Needs) {
+    if needs.containers {
+        program.visit_mut_with(&mut NumberMembers);
+    }
     let config = Config {
         native_class_properties: true,
         no_empty_export: true,
@@ -100,6 +106,30 @@ pub fn finish(program: &mut Program, marks: Marks, needs: Needs) {
     program.mutate(fixer(None));
     if needs.async_call {
         program.visit_mut_with(&mut WrapAsyncCallee);
+    }
+}
+
+/// swc gives `undefined` to an enum's member that follows one whose value it cannot work out.
+struct NumberMembers;
+
+impl VisitMut for NumberMembers {
+    fn visit_mut_ts_enum_decl(&mut self, decl: &mut TsEnumDecl) {
+        let mut base: Option<(Expr, usize)> = None;
+        for (index, member) in decl.members.iter_mut().enumerate() {
+            let key = match &member.id {
+                TsEnumMemberId::Ident(name) => Expr::from(name.sym.clone()),
+                TsEnumMemberId::Str(name) => name.clone().into(),
+            };
+            match (&member.init, &base) {
+                (Some(init), _) => {
+                    base = (!init.is_lit()).then(|| (decl.id.clone().computed_member(key).into(), index))
+                }
+                (None, Some((value, from))) => {
+                    member.init = Some(value.clone().make_bin(op!(bin, "+"), nodes::number(index - from)).into());
+                }
+                (None, None) => {}
+            }
+        }
     }
 }
 

@@ -19,7 +19,7 @@ impl Contents {
 
     /// The whole of a file that no one overwrites or shortens while this is in use.
     pub fn of_file(file: File) -> io::Result<Self> {
-        // SAFETY: stored files are owner-only, locked, and changed only by appending.
+        // SAFETY: the caller promises that. Stored files are owner-only, locked, and only appended to.
         let map = unsafe { memmap2::Mmap::map(&file)? };
         Ok(Self { bytes: Arc::new(map), file: Some((Arc::new(file), 0)) })
     }

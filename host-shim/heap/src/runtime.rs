@@ -79,9 +79,12 @@ unsafe impl MemoryCreator for EnteredHeap {
         _: MemoryType,
         minimum: usize,
         _: Option<usize>,
-        _: Option<usize>,
-        _: usize,
+        reserved: Option<usize>,
+        guard: usize,
     ) -> Result<Box<dyn LinearMemory>, String> {
+        if reserved.unwrap_or(0) > CAPACITY || guard > GUARD {
+            return Err("the compiled code counts on more address space than a heap reserves".to_owned());
+        }
         let heap = heap::entered().filter(|heap| heap.len.load(Relaxed) >= minimum);
         Ok(Box::new(Memory(heap.ok_or("no heap that fits the component has been entered")?)))
     }

@@ -1,11 +1,12 @@
 //! Copies of what the editor has replaced: a folder for each real path, and in it `<time>.<ending>`.
 
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::file;
-use crate::store::{make_folder, write_durably};
+use crate::store::{make_folder, take_lock, write_durably};
 
 const KEPT_COPIES: usize = 20;
 const KEPT_TIME: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -15,6 +16,16 @@ const COPY: &str = "backup";
 /// An empty marker: before this write there was no file.
 const ABSENT: &str = "absent";
 const REVERTED: &str = "reverted";
+
+/// What a revert found and did.
+pub struct Reverted {
+    pub backup: PathBuf,
+    /// `None` if there is no file now.
+    pub bytes: Option<Vec<u8>>,
+    pub has_changed: bool,
+    /// The copy of what was replaced.
+    pub kept: Option<PathBuf>,
+}
 
 pub struct Backups {
     folder: PathBuf,
@@ -46,6 +57,14 @@ impl Backups {
         }
     }
 
+    /// Keeps other processes' editors from changing the file meanwhile. Files share 256 locks.
+    pub fn lock(&self) -> io::Result<File> {
+        let name = self.folder.file_name().unwrap_or_default().to_string_lossy();
+        let path = self.folder.with_file_name(format!(".lock-{}", &name[name.len() - 2..]));
+        path.parent().map_or(Ok(()), make_folder)?;
+        take_lock(&path)
+    }
+
     fn keep(&self, bytes: &[u8], ending: &str) -> io::Result<PathBuf> {
         // Later than the newest, even if the clock has gone back.
         let newest = entries(&self.folder).pop().and_then(|path| path.file_stem()?.to_str()?.parse::<u128>().ok());
@@ -66,29 +85,31 @@ impl Backups {
     /// Keeps `before`, unless `write` then fails. Gives the copy, if there was a file to copy.
     pub fn around_write(
         &self,
+        path: &Path,
         before: Option<&[u8]>,
         write: impl FnOnce() -> io::Result<()>,
     ) -> io::Result<Option<PathBuf>> {
         let backup = self.keep(before.unwrap_or_default(), if before.is_some() { COPY } else { ABSENT })?;
+        // The backup may have to bring back a file that was deleted since.
+        let _ = file::copy_owners_rights(path, &backup);
         write().inspect_err(|_| drop(std::fs::remove_file(&backup)))?;
         self.prune();
         Ok(before.map(|_| backup))
     }
 
-    /// Gives the backup that was used, and the file's bytes if it still exists.
-    pub fn revert(&self, path: &Path) -> io::Result<(PathBuf, Option<Vec<u8>>)> {
+    pub fn revert(&self, path: &Path) -> io::Result<Reverted> {
         let newest = entries(&self.folder).into_iter().rfind(|entry| ends_in(entry, COPY) || ends_in(entry, ABSENT));
         let newest = newest.ok_or_else(|| io::Error::other("there is no backup of this file"))?;
         let earlier = ends_in(&newest, COPY).then(|| std::fs::read(&newest)).transpose()?;
         let present = file::read(path)?.map(|(bytes, _)| bytes);
-        if present != earlier {
-            present.as_deref().map(|bytes| self.keep(bytes, REVERTED)).transpose()?;
-            match &earlier {
-                Some(bytes) => file::replace(path, present.as_deref(), bytes)?,
-                None => std::fs::remove_file(path)?,
-            }
+        let has_changed = present != earlier;
+        let kept = present.as_deref().filter(|_| has_changed).map(|bytes| self.keep(bytes, REVERTED)).transpose()?;
+        match earlier.as_deref() {
+            _ if !has_changed => {}
+            Some(bytes) => file::replace(path, present.as_deref(), bytes, Some(&newest))?,
+            None => std::fs::remove_file(path)?,
         }
-        Ok((newest, earlier))
+        Ok(Reverted { backup: newest, bytes: earlier, has_changed, kept })
     }
 
     /// What cannot be removed now is tried again after a later write.

@@ -62,12 +62,24 @@ impl TextFile {
     }
 }
 
-/// Fails, and changes nothing, if the file no longer holds `expected`.
-pub fn replace(path: &Path, expected: Option<&[u8]>, bytes: &[u8]) -> io::Result<()> {
+/// Gives `to` the rights that the owner of `from` has, and no one else any.
+#[cfg_attr(not(unix), expect(unused_variables))]
+pub fn copy_owners_rights(from: &Path, to: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        fs::set_permissions(to, fs::Permissions::from_mode(from.metadata()?.permissions().mode() & 0o700 | 0o600))?;
+    }
+    Ok(())
+}
+
+/// Fails, and changes nothing, if the file no longer holds `expected`. A new file gets the rights of `model`.
+pub fn replace(path: &Path, expected: Option<&[u8]>, bytes: &[u8], model: Option<&Path>) -> io::Result<()> {
     let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
     fs::create_dir_all(folder)?;
     // Made like any new file, so that the umask applies, unless it is about to get the old one's permissions.
-    let mut options = if expected.is_some() { crate::store::private_options() } else { File::options() };
+    let mut options =
+        if expected.is_some() || model.is_some() { crate::store::private_options() } else { File::options() };
     let mut new = tempfile::Builder::new()
         .prefix(".cellar-")
         .make_in(folder, |name| options.write(true).create_new(true).open(name))?;
@@ -78,7 +90,10 @@ pub fn replace(path: &Path, expected: Option<&[u8]>, bytes: &[u8]) -> io::Result
     if present.as_ref().map(|(bytes, _)| &bytes[..]) != expected {
         return Err(io::Error::other("the file changed while it was being edited, and is left as it is"));
     }
-    let Some((_, metadata)) = present else { return Ok(new.persist_noclobber(path).map(drop)?) };
+    let Some((_, metadata)) = present else {
+        model.map_or(Ok(()), |model| copy_owners_rights(model, new.path()))?;
+        return Ok(new.persist_noclobber(path).map(drop)?);
+    };
     if metadata.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use self::backups::Backups;
+use self::backups::{Backups, Reverted};
 use self::file::{MAX_FILE_BYTES, TextFile};
 pub use self::request::{EditOutcome, EditRequest, EditStep, Fault};
 use crate::guest::Verdict;
@@ -50,6 +50,8 @@ impl Editor {
                 .map_err(|error| refusal(Path::new(&request.path), error.description))?;
             let outcome = EditOutcome { file: path.to_string_lossy().into_owned(), ..EditOutcome::default() };
             let backups = Backups::new(&home, &path);
+            let unlockable = |error| refusal(&path, format!("no backup could be made in {}: {error}", home.display()));
+            let _lock = changes.then(|| backups.lock()).transpose().map_err(unlockable)?;
             Job { request: &request, path, backups, seen: &mut seen.lock(), component, outcome }.run()
         })
     }
@@ -236,7 +238,10 @@ impl<'a> Job<'a> {
             return Ok(());
         }
         let old_bytes = old_text.map(str::as_bytes);
-        let backup = self.backups.around_write(old_bytes, || file::replace(&self.path, old_bytes, content.as_bytes()));
+        let write = || file::replace(&self.path, old_bytes, content.as_bytes(), None);
+        // A backup of no change would hide the last real one from `revert`.
+        let is_same = old_text == Some(content);
+        let backup = if is_same { Ok(None) } else { self.backups.around_write(&self.path, old_bytes, write) };
         self.outcome.backup =
             backup.map_err(|error| self.refuse(error))?.map(|path| path.to_string_lossy().into_owned());
         // A patch does not show its reader what someone else has changed meanwhile.
@@ -249,17 +254,35 @@ impl<'a> Job<'a> {
         }
         self.describe(content);
         self.outcome.forced = Some(!is_sound);
-        self.outcome.message = if new + old == 0 { "Written.".to_owned() } else { format!("Written, with {errors}.") };
+        self.outcome.message = match new + old {
+            _ if is_same => "The file has this content already.".to_owned(),
+            0 => "Written.".to_owned(),
+            _ => format!("Written, with {errors}."),
+        };
+        let has_bom = |text: &str| file::without_bom(text).len() < text.len();
+        let notes = [
+            (old > 0, "An old error may hide new ones that follow it."),
+            (old_text.is_some_and(has_bom) && !has_bom(content), "The file's BOM is gone. A patch would have kept it."),
+        ];
+        let notes = notes.into_iter().filter(|note| note.0).map(|note| note.1.to_owned());
+        self.outcome.notes.get_or_insert_default().extend(notes);
         Ok(())
     }
 
     fn revert(&mut self) -> Result<()> {
-        let (from, bytes) = self.backups.revert(&self.path).map_err(|error| self.refuse(error))?;
+        let Reverted { backup: from, bytes, has_changed, kept } =
+            self.backups.revert(&self.path).map_err(|error| self.refuse(error))?;
         self.remember(bytes.as_deref().unwrap_or_default());
         self.outcome.from = Some(from.to_string_lossy().into_owned());
         self.outcome.size = Some(bytes.as_ref().map_or(0, Vec::len));
-        self.outcome.message =
-            bytes.map_or("The last write made the file, so there is none now.", |_| "Restored the backup.").to_owned();
+        self.outcome.backup = kept.map(|path| path.to_string_lossy().into_owned());
+        let done = match bytes {
+            _ if !has_changed => "The file is as it was before the last write already.",
+            Some(_) => "Restored the backup.",
+            None => "The last write made the file, so there is none now.",
+        };
+        let kept = self.outcome.backup.as_ref().map(|path| format!(" What it held until now is in {path}."));
+        self.outcome.message = done.to_owned() + &kept.unwrap_or_default();
         Ok(())
     }
 }

@@ -94,8 +94,9 @@ impl Policy {
     #[cfg(target_os = "linux")]
     pub fn writable_trees(&self) -> Vec<PathBuf> {
         let (temp, home) = self.folders();
-        let mut open =
-            if self.access == Access::WorkspaceWrite { vec![self.workspace.clone(), temp.clone()] } else { Vec::new() };
+        // Programs make their semaphores in the last.
+        let granted = [self.workspace.clone(), temp.clone(), "/dev/shm".into()];
+        let mut open = if self.access == Access::WorkspaceWrite { granted.into() } else { Vec::new() };
         let mut trees = Vec::new();
         while let Some(path) = open.pop() {
             if !home.starts_with(&path) {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::{Condvar, Mutex};
 
 use super::Host;
+use super::http::Loan;
 use super::processes::Group;
 use crate::Access;
 use crate::guest::imports::channels;
@@ -79,6 +80,7 @@ pub struct Channel {
     /// The mode under which it began.
     pub access: Access,
     pub group: Option<Arc<Group>>,
+    pub request: Option<Loan>,
     input: Option<mpsc::Sender<Vec<u8>>>,
 }
 
@@ -99,6 +101,7 @@ impl Drop for Channel {
     fn drop(&mut self) {
         self.outlet.change(|flow| flow.is_closed = true);
         self.group.iter().for_each(|group| group.end_if_running());
+        self.request.iter().for_each(Loan::interrupt);
     }
 }
 
@@ -111,7 +114,7 @@ impl Host {
             flow: Mutex::default(),
             changed: Condvar::new(),
         };
-        Channel { outlet: Arc::new(outlet), access: self.policy.access(), group: None, input: None }
+        Channel { outlet: Arc::new(outlet), access: self.policy.access(), group: None, request: None, input: None }
     }
 }
 

@@ -6,11 +6,11 @@ use super::access::Policy;
 use super::os_error::{Refusable, forbidden};
 use crate::Access;
 
-pub use system::{ending_signal, reap_at_exit, signal_group};
+pub use system::{ending_signal, signal_group};
 
 /// Starts a child as the leader of a new group, within what the policy allows.
-pub fn spawn(mut command: Command, name: Option<&str>, policy: &Policy) -> Refusable<Child> {
-    system::prepare(&mut command, name);
+pub fn spawn(mut command: Command, name: &str, arguments: &[String], policy: &Policy) -> Refusable<Child> {
+    system::prepare(&mut command, name, arguments);
     match policy.access() {
         Access::DangerFullAccess => Ok(command.spawn()?),
         _ => spawn_confined(command, policy),
@@ -41,7 +41,7 @@ fn spawn_confined(mut command: Command, policy: &Policy) -> Refusable<Child> {
         let ruleset = ruleset.create()?.set_compatibility(CompatLevel::BestEffort);
         ruleset
             .add_rules(path_beneath_rules(&trees, writes))?
-            .add_rules(path_beneath_rules(["/dev/null"], writes))?
+            .add_rules(path_beneath_rules(["/dev/null", "/dev/zero", "/dev/full"], writes))?
             .restrict_self()
     };
     std::thread::scope(|scope| {
@@ -55,18 +55,11 @@ fn spawn_confined(mut command: Command, policy: &Policy) -> Refusable<Child> {
 
 #[cfg(unix)]
 mod system {
-    use std::collections::BTreeSet;
-    use std::io::Write;
     use std::os::unix::process::{CommandExt, ExitStatusExt};
-    use std::process::{Child, Command, ExitStatus, Stdio};
+    use std::process::{Command, ExitStatus};
 
-    use parking_lot::Mutex;
-
-    pub fn prepare(command: &mut Command, name: Option<&str>) {
-        command.process_group(0);
-        if let Some(name) = name {
-            command.arg0(name);
-        }
+    pub fn prepare(command: &mut Command, name: &str, arguments: &[String]) {
+        command.arg0(name).args(arguments).process_group(0);
     }
 
     pub fn ending_signal(status: ExitStatus) -> Option<i32> {
@@ -77,36 +70,22 @@ mod system {
         // SAFETY: this touches no memory.
         unsafe { libc::killpg(id as libc::pid_t, signal) == 0 }
     }
-
-    /// Notes whether a group must be killed when this process ends. A small shell does that when
-    /// its input closes, so it works after `kill -9` too.
-    pub fn reap_at_exit(id: u32, is_alive: bool) {
-        const SCRIPT: &str =
-            r#"while read -r line; do groups=$line; done; for id in $groups; do kill -s KILL -- "-$id"; done"#;
-        static REAPER: Mutex<(Option<Child>, BTreeSet<u32>)> = Mutex::new((None, BTreeSet::new()));
-        let (reaper, groups) = &mut *REAPER.lock();
-        if is_alive {
-            groups.insert(id)
-        } else {
-            groups.remove(&id)
-        };
-        if reaper.is_none() {
-            let mut shell = Command::new("/bin/sh");
-            shell.args(["-c", SCRIPT]).env_clear().current_dir("/").process_group(0);
-            *reaper = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
-        }
-        let line: String = groups.iter().map(|id| format!("{id} ")).chain(["\n".to_owned()]).collect();
-        if reaper.as_mut().and_then(|reaper| reaper.stdin.as_mut()?.write_all(line.as_bytes()).ok()).is_none() {
-            *reaper = None;
-        }
-    }
 }
 
 #[cfg(windows)]
 mod system {
+    use std::os::windows::process::CommandExt;
     use std::process::{Command, ExitStatus};
 
-    pub fn prepare(_: &mut Command, _: Option<&str>) {}
+    pub fn prepare(command: &mut Command, _: &str, arguments: &[String]) {
+        match arguments {
+            // cmd.exe reads its line as it is, and knows nothing of the usual quoting.
+            [switches @ .., line] if switches == ["/d", "/s", "/c"] => {
+                command.args(switches).raw_arg(format!("\"{line}\""))
+            }
+            _ => command.args(arguments),
+        };
+    }
 
     pub fn ending_signal(_: ExitStatus) -> Option<i32> {
         None
@@ -120,7 +99,4 @@ mod system {
                 .output()
                 .is_ok_and(|ran| ran.status.success())
     }
-
-    /// Children end with their session, and outlive only a Cellar that is killed.
-    pub fn reap_at_exit(_: u32, _: bool) {}
 }

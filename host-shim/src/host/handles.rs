@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use super::Host;
 use super::channels::Channel;
 use super::files::OpenFile;
-use crate::Session;
 use crate::guest::{Handle, imports};
+use crate::{Access, Session};
 
 const SAME_MOMENT: Duration = Duration::from_millis(5);
 
@@ -15,9 +15,12 @@ enum Thing {
     Timer {
         due: Instant,
         period: Option<Duration>,
+        /// `due` gives the order. The timer waits for this too, so that it is never early.
+        not_before: Instant,
+        is_immediate: bool,
     },
     /// With the session of a `code.run`, which is cancelled when it is dropped.
-    ToolCall(#[expect(dead_code)] Option<Session>),
+    ToolCall(Option<Session>),
     Channel(Channel),
     File(OpenFile),
 }
@@ -41,7 +44,6 @@ pub struct Handles {
     step_is_cells: bool,
     /// Channels that have had traffic since the last commit.
     used: BTreeSet<Handle>,
-    ended: Vec<Handle>,
 }
 
 impl Handles {
@@ -56,7 +58,6 @@ impl Handles {
             turn: None,
             step_is_cells: false,
             used: BTreeSet::new(),
-            ended: Vec::new(),
         }
     }
 
@@ -68,7 +69,7 @@ impl Handles {
     }
 
     /// The number that the next handle will have.
-    pub(super) fn peek(&self) -> Handle {
+    pub fn peek(&self) -> Handle {
         self.next
     }
 
@@ -90,14 +91,22 @@ impl Handles {
         }
     }
 
-    pub(super) fn end_channels(&mut self, ends: impl Fn(&Channel) -> bool) {
-        let ended = self.held.extract_if(.., |_, held| matches!(&held.thing, Thing::Channel(channel) if ends(channel)));
-        self.ended.extend(ended.map(|(handle, _)| handle));
+    /// Ends the children that began under a freer mode, since they would keep it, and gives their handles.
+    pub(super) fn restrict(&mut self, access: Access) -> Vec<Handle> {
+        let ends = |_: &Handle, held: &mut Held| match &held.thing {
+            Thing::Channel(channel) => channel.access > access,
+            Thing::ToolCall(Some(nested)) => {
+                nested.restrict(access).then(drop);
+                false
+            }
+            _ => false,
+        };
+        self.held.extract_if(.., ends).map(|(handle, _)| handle).collect()
     }
 
-    /// The handles that the host has ended of its own accord.
-    pub fn take_ended(&mut self) -> Vec<Handle> {
-        std::mem::take(&mut self.ended)
+    pub fn end_waits_from(&mut self, first: Handle) {
+        let waits = self.held.range(first..).filter(|(_, held)| !matches!(held.thing, Thing::File(_)));
+        Vec::from_iter(waits.map(|(&handle, _)| handle)).into_iter().for_each(|handle| self.release(handle));
     }
 
     pub(super) fn add_file(&mut self, file: OpenFile) -> Handle {
@@ -141,11 +150,18 @@ impl Handles {
     }
 
     pub fn next_due(&self) -> Option<Instant> {
-        self.timers.first().map(|timer| timer.0)
+        match self.held.get(&self.timers.first()?.1)?.thing {
+            Thing::Timer { due, not_before, .. } => Some(due.max(not_before)),
+            _ => None,
+        }
+    }
+
+    pub fn has_immediate(&self) -> bool {
+        self.held.values().any(|held| matches!(held.thing, Thing::Timer { is_immediate: true, .. }))
     }
 
     pub fn due_timer(&self) -> Option<Handle> {
-        self.timers.first().filter(|timer| timer.0 <= Instant::now()).map(|timer| timer.1)
+        self.next_due().filter(|due| *due <= Instant::now()).and(self.timers.first()).map(|timer| timer.1)
     }
 
     pub fn begin_cell(&mut self) {
@@ -159,7 +175,7 @@ impl Handles {
         let Some(held) = self.held.get_mut(&handle) else { return false };
         self.turn = None;
         self.step_is_cells = held.is_cells;
-        if let Thing::Timer { due, period: Some(period) } = &mut held.thing {
+        if let Thing::Timer { due, period: Some(period), .. } = &mut held.thing {
             self.timers.remove(&(*due, handle));
             *due = Instant::now() + *period;
             self.timers.insert((*due, handle));
@@ -212,8 +228,13 @@ impl imports::timers::Host for Host {
         let delay = Duration::from_millis(delay.into());
         let turn = handles.turn.filter(|turn| turn.elapsed() < SAME_MOMENT).unwrap_or_else(Instant::now);
         handles.turn = Some(turn);
-        let due = turn + delay;
-        let handle = handles.add(Thing::Timer { due, period: repeat.then_some(delay) });
+        let (due, not_before) = (turn + delay, Instant::now() + delay);
+        let handle = handles.add(Thing::Timer {
+            due,
+            period: repeat.then_some(delay),
+            not_before,
+            is_immediate: delay.is_zero(),
+        });
         handles.timers.insert((due, handle));
         handle
     }

@@ -3,7 +3,8 @@
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use ureq::config::AutoHeaderValue;
+use parking_lot::Mutex;
+use ureq::config::{AutoHeaderValue, Config};
 use ureq::http::HeaderValue;
 use ureq::tls::{Certificate, PemItem, RootCerts, TlsConfig, parse_pem};
 use ureq::{Agent, AsSendBody, Error, Proxy};
@@ -26,7 +27,7 @@ fn trusted_roots() -> RootCerts {
 }
 
 /// With the timeouts of Node's `fetch`.
-static AGENT: LazyLock<Agent> = LazyLock::new(|| {
+static CONFIG: LazyLock<Config> = LazyLock::new(|| {
     #[expect(deprecated, reason = "the provider that replaces it needs CMake to build")]
     let crypto = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder().root_certs(trusted_roots()).unversioned_rustls_crypto_provider(crypto).build();
@@ -39,9 +40,30 @@ static AGENT: LazyLock<Agent> = LazyLock::new(|| {
         .user_agent(AutoHeaderValue::None)
         .accept(AutoHeaderValue::None)
         .timeout_connect(Some(Duration::from_secs(10)))
+        .timeout_per_read(Some(Duration::from_secs(300)))
         .build()
-        .new_agent()
 });
+
+/// Only a whole agent can be interrupted, so each request has one to itself. These keep connections open.
+static IDLE_AGENTS: Mutex<Vec<Agent>> = Mutex::new(Vec::new());
+const MAX_IDLE_AGENTS: usize = 16;
+
+/// The agent of a request that has not ended.
+#[derive(Clone)]
+pub struct Loan(Arc<Mutex<Option<Agent>>>);
+
+impl Loan {
+    fn give_back(&self) {
+        let mut idle = IDLE_AGENTS.lock();
+        let agent = self.0.lock().take().filter(|_| idle.len() < MAX_IDLE_AGENTS);
+        idle.extend(agent);
+    }
+
+    /// Closes the connection, which also ends the thread that is blocked on it.
+    pub fn interrupt(&self) {
+        self.0.lock().take().into_iter().for_each(Agent::shutdown);
+    }
+}
 
 fn describe(error: Error) -> OsError {
     let named = |code: &str, description: String| OsError { code: code.to_owned(), description, ..numbered(libc::EIO) };
@@ -56,13 +78,18 @@ fn describe(error: Error) -> OsError {
 }
 
 fn send(
+    agent: &Agent,
     request: ureq::http::Request<impl AsSendBody>,
     proxy: Option<Proxy>,
 ) -> Result<ureq::http::Response<ureq::Body>, Error> {
-    AGENT.run(AGENT.configure_request(request).proxy(proxy).build())
+    agent.run(agent.configure_request(request).proxy(proxy).build())
 }
 
-fn exchange(Request { method, url, headers, body, proxy }: Request, outlet: &Outlet) -> Result<(), Error> {
+fn exchange(
+    Request { method, url, headers, body, proxy }: Request,
+    agent: &Agent,
+    outlet: &Outlet,
+) -> Result<(), Error> {
     let mut request = ureq::http::Request::builder().method(&*method).uri(url);
     for (name, value) in headers {
         let latin1: Vec<u8> = value.chars().map(|c| c as u8).collect();
@@ -70,8 +97,8 @@ fn exchange(Request { method, url, headers, body, proxy }: Request, outlet: &Out
     }
     let proxy = proxy.as_deref().map(Proxy::new).transpose()?;
     let response = match body {
-        Some(body) => send(request.body(body)?, proxy),
-        None => send(request.body(())?, proxy),
+        Some(body) => send(agent, request.body(body)?, proxy),
+        None => send(agent, request.body(())?, proxy),
     }?;
     let text = |value: &HeaderValue| value.as_bytes().iter().copied().map(char::from).collect();
     let headers = response.headers().iter().map(|(name, value)| (name.to_string(), text(value))).collect();
@@ -88,12 +115,14 @@ impl http::Host for Host {
             request.method,
             request.url.split('?').next().unwrap_or_default()
         )));
-        let channel = self.new_channel();
+        let agent = IDLE_AGENTS.lock().pop().unwrap_or_else(|| CONFIG.new_agent());
+        let (mut channel, loan) = (self.new_channel(), Loan(Arc::new(Mutex::new(Some(agent.clone())))));
+        channel.request = Some(loan.clone());
         let outlet = channel.outlet.clone();
         background(move || {
-            outlet.post(
-                exchange(request, &outlet).map_or_else(|error| Message::Failure(describe(error)), |()| Message::End(1)),
-            )
+            let ended = exchange(request, &agent, &outlet);
+            loan.give_back();
+            outlet.post(ended.map_or_else(|error| Message::Failure(describe(error)), |()| Message::End(1)));
         })?;
         Ok(self.handles.add_channel(channel))
     }

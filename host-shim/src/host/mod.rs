@@ -26,11 +26,15 @@ use wasmtime_wasi::random::WasiRandomCtx;
 
 pub use self::access::Policy;
 pub use self::checkpoints::{Checkpoints, Restore};
-pub use self::output::cut_middle;
+pub use self::output::{Output, cut_middle};
 pub use self::watchdog::Watchdog;
-use crate::guest::imports;
+use crate::guest::{Handle, imports};
 use crate::session::Inbox;
-use crate::{Cellar, Limits, Options};
+use crate::store::Scratch;
+use crate::{Access, Cellar, Limits, Options};
+
+/// All that 32-bit addresses reach.
+const MAX_MEMORY_MB: u32 = 4096;
 
 #[derive(Default)]
 pub struct Wasi {
@@ -44,28 +48,29 @@ pub struct Host {
     pub wasi: Wasi,
     pub watchdog: Watchdog,
     pub handles: handles::Handles,
-    pub output: output::Output,
+    pub output: Output,
     pub effects: effects::Effects,
     pub checkpoints: Checkpoints,
     /// Why the guest said it would trap.
     pub last_words: Option<String>,
     /// Set only while a cell runs.
     pub cell: Option<Options>,
+    pub scratch: Scratch,
     cellar: Cellar,
     policy: Policy,
     memory_limit_mb: u32,
-    command_line: Vec<String>,
-    scratch: PathBuf,
+    command_line: Option<Vec<String>>,
+    exit: Option<fn(i32) -> !>,
     inbox: Arc<Inbox>,
 }
 
 impl Host {
-    pub fn new(cellar: Cellar, inbox: Arc<Inbox>, scratch: PathBuf) -> Self {
+    pub fn new(cellar: Cellar, inbox: Arc<Inbox>, scratch: Scratch) -> Self {
         Self {
             wasi: Wasi::default(),
             watchdog: Watchdog::new(inbox.clone()),
             handles: handles::Handles::new(),
-            output: output::Output::default(),
+            output: Output::default(),
             effects: effects::Effects::default(),
             checkpoints: Checkpoints::default(),
             last_words: None,
@@ -73,22 +78,32 @@ impl Host {
             policy: Policy::new(cellar.0.store.home()),
             cellar,
             memory_limit_mb: Limits::default().memory_mb,
-            command_line: Vec::new(),
+            command_line: None,
+            exit: None,
             scratch,
             inbox,
         }
     }
 
-    /// Applies a cell's options. `cwd` is a real path.
-    pub fn configure(&mut self, options: &Options, cwd: PathBuf) {
-        // A child keeps the freedom that it started with.
-        if options.access < self.policy.access() {
-            self.handles.end_channels(|channel| channel.access > options.access);
-        }
+    /// Applies a cell's options. `cwd` is a real path. Gives the handles that this has ended.
+    pub fn configure(&mut self, options: &Options, cwd: PathBuf) -> Vec<Handle> {
+        let ended = self.restrict(options.access);
         self.policy.set(options.access, cwd);
         self.output.configure(options.limits.output_bytes, options.printer.clone());
         self.command_line.clone_from(&options.command_line);
-        self.memory_limit_mb = options.limits.memory_mb;
+        self.exit = options.exit;
+        self.memory_limit_mb = options.limits.memory_mb.min(MAX_MEMORY_MB);
+        ended
+    }
+
+    /// Narrows the access mode. Gives the handles that this has ended.
+    pub fn restrict(&mut self, access: Access) -> Vec<Handle> {
+        if access >= self.policy.access() {
+            return Vec::new();
+        }
+        self.policy.set(access, self.policy.workspace().to_owned());
+        self.cell.iter_mut().for_each(|options| options.access = access);
+        self.handles.restrict(access)
     }
 
     pub fn memory_limit_mb(&self) -> u32 {

@@ -17,8 +17,8 @@ pub struct Output {
     tail: VecDeque<String>,
     tail_bytes: usize,
     omitted_bytes: usize,
-    /// Text that no line ending has followed yet.
-    partial: String,
+    /// What no line ending has followed yet. It may end in half of a character.
+    partial: Vec<u8>,
 }
 
 impl Default for Output {
@@ -31,7 +31,7 @@ impl Default for Output {
             tail: VecDeque::new(),
             tail_bytes: 0,
             omitted_bytes: 0,
-            partial: String::new(),
+            partial: Vec::new(),
         }
     }
 }
@@ -50,32 +50,32 @@ impl Output {
     /// Adds a message of Cellar's own.
     pub fn note(&mut self, message: String) {
         self.end_partial();
-        self.write(Channel::Stderr, message + "\n");
+        self.write(Channel::Stderr, (message + "\n").into());
     }
 
-    fn write(&mut self, channel: Channel, text: String) {
+    fn write(&mut self, channel: Channel, mut bytes: Vec<u8>) {
         if let Some(printer) = &self.printer {
-            return printer(channel, &text);
+            return printer(channel, &bytes);
         }
         if self.partial.is_empty() {
-            self.partial = text;
+            self.partial = bytes;
         } else {
-            self.partial.push_str(&text);
+            self.partial.append(&mut bytes);
         }
-        if self.partial.ends_with('\n') {
-            self.partial.pop();
-            let entry = std::mem::take(&mut self.partial);
-            self.push(entry);
-        } else if self.partial.len() > self.limit {
-            self.end_partial();
+        if self.partial.pop_if(|last| *last == b'\n').is_some() || self.partial.len() > self.limit {
+            self.push_partial();
         }
     }
 
     fn end_partial(&mut self) {
         if !self.partial.is_empty() {
-            let entry = std::mem::take(&mut self.partial);
-            self.push(entry);
+            self.push_partial();
         }
+    }
+
+    fn push_partial(&mut self) {
+        let entry = String::from_utf8(std::mem::take(&mut self.partial));
+        self.push(entry.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()));
     }
 
     fn push(&mut self, mut entry: String) {
@@ -150,8 +150,8 @@ pub fn cut_middle(text: String, limit: usize) -> String {
 }
 
 impl imports::output::Host for Host {
-    fn write(&mut self, channel: Channel, text: String) {
-        self.output.write(channel, text);
+    fn write(&mut self, channel: Channel, bytes: Vec<u8>) {
+        self.output.write(channel, bytes);
     }
 
     fn last_words(&mut self, message: String) {

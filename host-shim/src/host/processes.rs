@@ -1,8 +1,11 @@
 //! The `processes` interface. Each child leads a process group, so that all it starts can be ended.
 
+use std::ffi::OsStr;
 use std::io::Read;
+use std::path::Path;
 use std::process::{self, Child};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -12,7 +15,9 @@ use super::os_error::Refusable;
 use super::{Host, confine};
 use crate::guest::imports::channels::ExitStatus;
 use crate::guest::imports::processes::{self, Command, Stdio};
+use crate::guest::imports::system;
 use crate::guest::{Effect, Handle, Message};
+use crate::reaper::{self, Remains};
 
 const KILL: i32 = 9;
 
@@ -28,6 +33,8 @@ enum Life {
 pub struct Group {
     id: u32,
     life: Mutex<Life>,
+    /// Of the child and its piped outputs. Whatever holds one of those open is still part of the command.
+    open_parts: AtomicUsize,
 }
 
 impl Group {
@@ -43,23 +50,48 @@ impl Group {
         }
     }
 
+    /// This comes before the message that says so, at which the guest may release the channel.
+    fn end_part(&self) {
+        if self.open_parts.fetch_sub(1, SeqCst) == 1 {
+            *self.life.lock() = Life::Lingering;
+        }
+    }
+
     fn watch(&self, mut child: Child, outlet: Arc<Outlet>, pipes: Vec<std::thread::JoinHandle<()>>) {
         let status = child.wait().ok();
         let signal = status.and_then(confine::ending_signal);
+        self.end_part();
         outlet.post(Message::Exit(ExitStatus { code: status.and_then(|status| status.code()), signal }));
-        // Whatever holds its output open is still part of the command.
         pipes.into_iter().for_each(|pipe| drop(pipe.join()));
         drop(outlet);
-        *self.life.lock() = Life::Lingering;
         while cfg!(unix) && self.signal(0) {
             std::thread::sleep(Duration::from_millis(200));
         }
         *self.life.lock() = Life::Gone;
-        confine::reap_at_exit(self.id, false);
+        reaper::forget(&Remains::ProcessGroup(self.id));
     }
 }
 
 impl Host {
+    fn start(&mut self, command: &Command, interpreter: Option<&str>) -> Refusable<Child> {
+        let Command { program, arguments, name, directory, environment, inherited_except, stdio } = command;
+        let folder = self.policy.readable(directory.as_deref().unwrap_or("."))?;
+        let mut variables = Vec::new();
+        if let Some(except) = inherited_except {
+            variables.extend(system::Host::environment(self).into_iter().filter(|(name, _)| !except.contains(name)));
+        }
+        variables.extend(environment.iter().cloned());
+        // Given a bare name, the standard library would fork, at a cost that grows with every heap.
+        let search =
+            variables.iter().rfind(|(name, _)| name == "PATH").filter(|_| !program.contains('/') && cfg!(unix));
+        let found = search.and_then(|(_, path)| which::which_in(program, Some(path), &folder).ok());
+        let file = found.as_deref().map_or(program.as_ref(), Path::as_os_str);
+        let mut start = process::Command::new(interpreter.map_or(file, OsStr::new));
+        start.args(interpreter.map(|_| file)).current_dir(folder).env_clear().envs(variables);
+        start.stdin(self.stdio(stdio.0, false)?).stdout(self.stdio(stdio.1, true)?).stderr(self.stdio(stdio.2, true)?);
+        confine::spawn(start, name.as_ref().unwrap_or(program), arguments, &self.policy)
+    }
+
     fn stdio(&mut self, stdio: Stdio, is_output: bool) -> Refusable<process::Stdio> {
         Ok(match stdio {
             Stdio::Pipe => process::Stdio::piped(),
@@ -73,27 +105,30 @@ impl Host {
 
 impl processes::Host for Host {
     fn spawn(&mut self, command: Command) -> Refusable<(Handle, u32)> {
-        let Command { program, arguments, name, directory, environment, stdio: (input, output, error) } = command;
-        let mut command = process::Command::new(&program);
-        command.current_dir(self.policy.readable(directory.as_deref().unwrap_or("."))?);
-        command.args(&arguments).env_clear().envs(environment);
-        command.stdin(self.stdio(input, false)?).stdout(self.stdio(output, true)?).stderr(self.stdio(error, true)?);
-        let mut child = confine::spawn(command, name.as_deref(), &self.policy)?;
+        let mut child = match self.start(&command, None) {
+            // As `execvp` does, for a script with no `#!` line.
+            Err(error) if error.code == "ENOEXEC" && cfg!(unix) => self.start(&command, Some("/bin/sh")),
+            started => started,
+        }?;
+        let Command { program, arguments, .. } = command;
         let id = child.id();
-        confine::reap_at_exit(id, true);
+        reaper::add(Remains::ProcessGroup(id));
         self.effects.note(Effect::Command([program].into_iter().chain(arguments).collect::<Vec<_>>().join(" ")));
 
-        let (mut channel, group) = (self.new_channel(), Arc::new(Group { id, life: Mutex::new(Life::Running) }));
+        let open_parts = (1 + usize::from(child.stdout.is_some()) + usize::from(child.stderr.is_some())).into();
+        let (mut channel, group) =
+            (self.new_channel(), Arc::new(Group { id, life: Mutex::new(Life::Running), open_parts }));
         channel.group = Some(group.clone());
         child.stdin.take().map_or(Ok(()), |input| channel.set_input(input))?;
         let streams: [Option<Box<dyn Read + Send>>; 2] =
             [child.stdout.take().map(|s| Box::new(s) as _), child.stderr.take().map(|s| Box::new(s) as _)];
         let mut pipes = Vec::new();
         for (number, stream) in (1..).zip(streams).filter_map(|(number, stream)| Some((number, stream?))) {
-            let outlet = channel.outlet.clone();
+            let (outlet, group) = (channel.outlet.clone(), group.clone());
             pipes.push(std::thread::Builder::new().spawn(move || {
                 // A pipe that fails has ended, as far as anyone can tell.
                 let _ = outlet.pump(number, stream);
+                group.end_part();
                 outlet.post(Message::End(number));
             })?);
         }

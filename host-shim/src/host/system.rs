@@ -3,15 +3,12 @@
 use super::{Host, platform};
 use crate::Access;
 use crate::guest::imports::system::{self, Machine, Platform};
-use crate::store::make_folder;
 
 const TEMP_VARIABLES: [&str; 3] = ["TMPDIR", "TMP", "TEMP"];
 
 impl Host {
-    fn scratch_folder(&self) -> String {
-        // If it cannot be made, the write that needs it fails and names it.
-        let _ = make_folder(&self.scratch);
-        self.scratch.to_string_lossy().into_owned()
+    fn scratch_folder(&mut self) -> String {
+        self.scratch.open().to_string_lossy().into_owned()
     }
 }
 
@@ -86,8 +83,20 @@ impl system::Host for Host {
         }
     }
 
-    fn command_line(&mut self) -> Vec<String> {
+    fn command_line(&mut self) -> Option<Vec<String>> {
         self.command_line.clone()
+    }
+
+    fn may_exit(&mut self) -> bool {
+        self.exit.is_some()
+    }
+
+    fn exit(&mut self, status: i32) {
+        if let Some(exit) = self.exit {
+            self.handles.clear();
+            self.scratch.remove();
+            exit(status);
+        }
     }
 
     fn time_zone(&mut self) -> String {

@@ -6,11 +6,15 @@ use serde_json::value::RawValue;
 use super::Host;
 use crate::guest::imports::tools;
 use crate::guest::{Effect, Event, Handle};
-use crate::{Cell, CellResult, DRAFT_TOOL, Limits, Options, Reply, Tool};
+use crate::{Cell, CellResult, DRAFT_TOOL, Limits, Options, Reply, Tool, Tools};
 
 impl Host {
+    fn offered(&self) -> Option<&dyn Tools> {
+        self.cell.as_ref()?.tools.as_deref()
+    }
+
     fn tools(&self) -> &[Tool] {
-        self.cell.as_ref().and_then(|options| options.tools.as_ref()).map_or(&[], |tools| tools.list())
+        self.offered().map_or(&[], |tools| tools.list())
     }
 
     /// Ends the call that the next handle will stand for.
@@ -39,7 +43,7 @@ impl tools::Host for Host {
 
     fn call(&mut self, name: String, arguments: String) -> Handle {
         let reply = self.next_reply();
-        let tools = self.cell.as_ref().and_then(|options| options.tools.as_ref());
+        let tools = self.offered();
         match (
             tools.filter(|tools| tools.list().iter().any(|tool| tool.name == name)),
             RawValue::from_string(arguments),
@@ -54,10 +58,13 @@ impl tools::Host for Host {
         self.handles.add_call(None)
     }
 
+    fn accepts_drafts(&mut self) -> bool {
+        self.offered().is_some_and(|tools| tools.accepts_drafts())
+    }
+
     fn submit_draft(&mut self, draft: String) -> Handle {
         let reply = self.next_reply();
-        let tools =
-            self.cell.as_ref().and_then(|options| options.tools.as_ref()).filter(|tools| tools.accepts_drafts());
+        let tools = self.offered().filter(|tools| tools.accepts_drafts());
         match tools.zip(RawValue::from_string(draft).ok()) {
             Some((tools, draft)) => tools.call(DRAFT_TOOL, &draft, reply),
             None => reply.send(Err("this host takes no drafts of global bindings".to_owned())),
@@ -72,7 +79,7 @@ impl tools::Host for Host {
             return self.handles.add_call(None);
         };
         let limits = Limits { nesting: outer.limits.nesting - 1, ..outer.limits };
-        let options = Options { limits, printer: None, presentation: None, ..outer.clone() };
+        let options = Options { limits, printer: None, presentation: None, exit: None, ..outer.clone() };
         let nested = self.cellar.scratch_session();
         nested
             .run(Cell { options, ..Cell::new(source) })

@@ -119,8 +119,9 @@ impl Watchdog {
             std::thread::Builder::new().spawn(move || sender.send(call()))?;
         }
         while !self.must_stop() {
-            if let Ok(result) = receiver.recv_timeout(Duration::from_millis(10)) {
-                return result;
+            match receiver.recv_timeout(Duration::from_millis(10)) {
+                Err(mpsc::RecvTimeoutError::Timeout) => {}
+                result => return result.map_err(std::io::Error::other)?,
             }
         }
         Err(std::io::ErrorKind::Interrupted.into())

@@ -6,24 +6,32 @@ use std::time::Duration;
 use super::live::Live;
 use crate::globals::Catalog;
 use crate::guest::FailureKind;
-use crate::{GlobalChoice, Limits, Result};
+use crate::{Access, GlobalChoice, Limits, Options, Result};
 
 /// An entry that hangs would otherwise cost each new session a cell's whole time limit.
 const LOAD_TIME: Duration = Duration::from_secs(10);
 
 /// The store, or why it cannot be read, and the choice from it.
-pub type Basis = (std::result::Result<Arc<Catalog>, String>, GlobalChoice);
+pub type Basis = (std::result::Result<Arc<Catalog>, String>, GlobalChoice, Means);
+
+/// The most time, access and tools that entries have had. One that failed is tried again when these grow.
+type Means = (Duration, Access, usize);
 
 impl Live {
     /// Each entry is loaded as a cell of its own, so that one that fails or runs away stops nothing else.
-    pub(super) fn update_globals(&mut self, choice: &GlobalChoice, cancels: u64) -> Result<()> {
+    pub(super) fn update_globals(&mut self, options: &Options, cancels: u64) -> Result<()> {
+        let (choice, tools) = (&options.globals, options.tools.as_ref().map_or(0, |tools| tools.list().len()));
+        let most = self.globals.as_ref().map_or((Duration::ZERO, Access::Isolated, 0), |known| known.2);
+        let means =
+            (self.limits.compute_time.min(LOAD_TIME).max(most.0), options.access.max(most.1), tools.max(most.2));
         let shared = self.cellar.0.clone();
         let catalog = if choice.is_off { Ok(shared.shelf.empty.clone()) } else { shared.shelf.read() };
         let catalog = catalog.map_err(|error| error.to_string());
-        if self.globals.as_ref().is_some_and(|(known, chosen)| *known == catalog && chosen == choice) {
+        if self.globals.as_ref().is_some_and(|known| known.0 == catalog && known.1 == *choice && known.2 == means) {
             return Ok(());
         }
-        let retries = self.globals.replace((catalog.clone(), choice.clone())).is_none();
+        let retries =
+            self.globals.replace((catalog.clone(), choice.clone(), means)).is_none_or(|known| known.2 != means);
         let chosen = match catalog {
             Ok(catalog) => shared.shelf.choose(&catalog, choice),
             // What is loaded stays, with its state.

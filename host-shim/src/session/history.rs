@@ -87,7 +87,8 @@ impl Live {
         Ok(stored)
     }
 
-    pub fn checkpoint(&mut self, action: CheckpointAction, name: String) -> Result<()> {
+    pub fn checkpoint(&mut self, action: CheckpointAction, name: String, label: Option<&str>) -> Result<()> {
+        crate::cell::check_label(label)?;
         self.save_pending()?;
         let (mut asked, source) = (self.open_checkpoints(), format!("// restored the checkpoint {name}"));
         let step = match action {
@@ -98,12 +99,13 @@ impl Live {
             CheckpointAction::Delete if asked.delete(name.clone()) => Ok(store::Step::Aside),
             CheckpointAction::Delete => Err(format!("there is no checkpoint named '{name}'")),
         };
-        self.store_step(step.map_err(Error::Refused)?, None, asked)?.map_err(|error| self.storage_error(error))
+        self.store_step(step.map_err(Error::Refused)?, label, asked)?.map_err(|error| self.storage_error(error))
     }
 
-    pub fn undo(&mut self, cells: NonZeroUsize) -> Result<()> {
+    pub fn undo(&mut self, cells: NonZeroUsize, label: Option<&str>) -> Result<()> {
+        crate::cell::check_label(label)?;
         self.save_pending()?;
-        match self.log.undo(cells) {
+        match self.log.undo(cells, label) {
             Ok(true) => self.reload(),
             Ok(false) => Err(Error::Refused("there is no earlier state to go back to".to_owned())),
             Err(error) => Err(self.storage_error(error)),
@@ -147,6 +149,8 @@ impl Live {
                 (claim.open_log().map_err(failed)?.0, Some(claim))
             }
         };
+        // No manifest names it from now on.
+        self.instance.host_mut().scratch.is_stored = false;
         self.instance.mark_all_unsaved();
         // A failure is reported with the next cell's record.
         let _ = self.save(store::Step::Aside, None);

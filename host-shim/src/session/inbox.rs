@@ -14,8 +14,16 @@ const SPIN_TIME: Duration = Duration::from_micros(100);
 
 pub struct Job {
     pub run: Box<dyn FnOnce(Runner) + Send>,
-    /// It changes nothing in the session, so it need not wait for a cell that is awaiting something.
-    pub can_interleave: bool,
+    pub turn: Turn,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    AfterCell,
+    /// It changes no variable, so it need not wait for a cell that is awaiting something.
+    DuringCell,
+    /// The same, and ahead of the jobs that are queued.
+    First,
 }
 
 /// Who runs a job.
@@ -47,7 +55,11 @@ impl Inbox {
     /// Queues a job. True if the caller must start a thread to run it.
     pub fn submit(&self, job: Job) -> bool {
         let mut queues = self.queues.lock();
-        queues.jobs.push_back(job);
+        if job.turn == Turn::First {
+            queues.jobs.push_front(job);
+        } else {
+            queues.jobs.push_back(job);
+        }
         let had_thread = std::mem::replace(&mut queues.has_thread, true);
         drop(queues);
         self.arrival.notify_one();
@@ -80,7 +92,7 @@ impl Inbox {
     }
 
     pub fn has_urgent_job(&self) -> bool {
-        self.queues.lock().jobs.iter().any(|job| !job.can_interleave)
+        self.queues.lock().jobs.iter().any(|job| job.turn != Turn::DuringCell)
     }
 
     /// Waits for a job or an event.
@@ -99,7 +111,7 @@ impl Inbox {
 
     /// Waits for an event, a job that can interleave, or a cancel after the first `cancels`.
     pub fn receive_during_cell(&self, until: Instant, cancels: u64) -> Option<Mail> {
-        let has_job = |queues: &Queues| queues.jobs.front().is_some_and(|job| job.can_interleave);
+        let has_job = |queues: &Queues| queues.jobs.front().is_some_and(|job| job.turn != Turn::AfterCell);
         self.spin(until);
         let mut queues = self.queues.lock();
         if until > Instant::now() {

@@ -2,25 +2,29 @@
 //!
 //! Guest code needs a large stack and may run for long, so each loaded session has a thread.
 
-mod ending;
+mod callbacks;
+mod cell;
+mod exit;
 mod globals;
 mod history;
 mod inbox;
 mod instance;
 mod live;
 mod patrol;
+mod pending;
 mod views;
 mod worker;
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 pub use self::history::{CheckpointAction, History, PastCell};
 pub(crate) use self::inbox::Inbox;
-use self::inbox::{Job, Runner};
+use self::inbox::{Runner, Turn};
 pub(crate) use self::live::Live;
+pub use self::pending::Pending;
 use self::worker::Worker;
-use crate::{Binding, Cell, CellEdits, CellResult, Cellar, Error, Options, Page, Result, Snapshot, Token};
+use crate::{Access, Binding, Cell, CellEdits, CellResult, Cellar, Options, Page, Result, Snapshot, Token};
 
 /// A handle to one REPL. Requests run in the order in which they are made.
 ///
@@ -29,54 +33,6 @@ pub struct Session {
     cellar: Cellar,
     name: Option<String>,
     inbox: Arc<Inbox>,
-}
-
-/// A request that has not been made yet. Call [`Pending::wait`] or [`Pending::then`].
-#[must_use]
-pub struct Pending<'a, T> {
-    session: &'a Session,
-    work: Box<dyn FnOnce(Runner) -> Result<T> + Send>,
-    can_interleave: bool,
-}
-
-/// Calls back exactly once, even if the session's thread dies first.
-struct Callback<T>(Option<Box<dyn FnOnce(Result<T>) + Send>>);
-
-impl<T> Drop for Callback<T> {
-    fn drop(&mut self) {
-        if let Some(done) = self.0.take() {
-            done(Err(wasmtime::format_err!("the session's thread ended").into()));
-        }
-    }
-}
-
-impl<T: Send + 'static> Pending<'_, T> {
-    pub fn wait(self) -> Result<T> {
-        let (sender, receiver) = mpsc::sync_channel(1);
-        self.then(move |result| drop(sender.send(result)));
-        receiver.recv().map_err(|error| Error::Engine(error.into()))?
-    }
-
-    /// Returns at once. `done` runs on the session's thread, which does nothing else meanwhile.
-    pub fn then(self, done: impl FnOnce(Result<T>) + Send + 'static) {
-        let Self { session, work, can_interleave } = self;
-        let mut callback = Callback(Some(Box::new(done)));
-        let run = move |runner: Runner| {
-            let result = work(runner);
-            if let Some(done) = Callback::take(&mut callback) {
-                done(result);
-            }
-        };
-        if session.inbox.submit(Job { run: Box::new(run), can_interleave }) {
-            Worker::spawn(session.cellar.clone(), session.name.clone(), session.inbox.clone());
-        }
-    }
-}
-
-impl<T> Callback<T> {
-    fn take(&mut self) -> Option<Box<dyn FnOnce(Result<T>) + Send>> {
-        self.0.take()
-    }
 }
 
 impl Session {
@@ -89,7 +45,7 @@ impl Session {
             Runner::Worker(worker) => work(worker),
             Runner::WaitingCell(_) => unreachable!("this request waits for its turn"),
         };
-        Pending { session: self, work: Box::new(work), can_interleave: false }
+        Pending { session: self, work: Box::new(work), turn: Turn::AfterCell }
     }
 
     /// A request that changes nothing, and so need not wait for a cell that is awaiting something.
@@ -98,7 +54,7 @@ impl Session {
             Runner::Worker(worker) => worker.with_live(false, work),
             Runner::WaitingCell(live) => work(live),
         };
-        Pending { session: self, work: Box::new(work), can_interleave: true }
+        Pending { session: self, work: Box::new(work), turn: Turn::DuringCell }
     }
 
     /// Runs a cell. Once its result is given, killing the process cannot lose its work.
@@ -124,6 +80,15 @@ impl Session {
         self.with_component(move |live| {
             live.work_on_text(source.len(), |exports, store| {
                 exports.cellar_repl_edit().call_is_unfinished(store, &source)
+            })
+        })
+    }
+
+    /// Whether the next line of a script belongs to a cell that is already whole. It runs nothing.
+    pub fn continues(&self, source: String, line: String) -> Pending<'_, bool> {
+        self.with_component(move |live| {
+            live.work_on_text(source.len(), |exports, store| {
+                exports.cellar_repl_edit().call_continues(store, &source, &line)
             })
         })
     }
@@ -161,6 +126,16 @@ impl Session {
     /// Stops the running cell and those queued behind it. They fail with [`ErrorKind::Abort`](crate::ErrorKind::Abort).
     pub fn cancel(&self) {
         self.inbox.cancel();
+    }
+
+    /// Narrows the access mode of what is running: timers, children, and a cell that is awaiting
+    /// something. It goes ahead of other requests. The next cell brings its own mode.
+    pub fn restrict(&self, access: Access) -> Pending<'_, ()> {
+        let work = move |runner: Runner| match runner {
+            Runner::Worker(worker) => worker.if_loaded(|live| live.restrict(access)),
+            Runner::WaitingCell(live) => live.restrict(access),
+        };
+        Pending { session: self, work: Box::new(work), turn: Turn::First }
     }
 
     /// Lets timers run until none that would keep Node running is left, and gives what they printed.
@@ -201,24 +176,24 @@ impl Session {
 
     /// Goes back to before the last cell. What the cell did outside the heap stays done.
     pub fn undo(&self) -> Pending<'_, ()> {
-        self.undo_cells(NonZeroUsize::MIN)
+        self.undo_cells(NonZeroUsize::MIN, None)
     }
 
-    /// Takes back several cells, or none if history does not reach that far.
-    pub fn undo_cells(&self, count: NonZeroUsize) -> Pending<'_, ()> {
-        self.request(move |worker| worker.with_live(false, |live| live.undo(count)))
+    /// Takes back several cells, or none if history does not reach that far. `label` is as for [`Cell::label`].
+    pub fn undo_cells(&self, count: NonZeroUsize, label: Option<String>) -> Pending<'_, ()> {
+        self.request(move |worker| worker.with_live(false, |live| live.undo(count, label.as_deref())))
     }
 
     /// What `repl.state` does in a cell.
-    pub fn checkpoint(&self, action: CheckpointAction, name: String) -> Pending<'_, ()> {
-        self.request(move |worker| worker.with_live(false, |live| live.checkpoint(action, name)))
+    pub fn checkpoint(&self, action: CheckpointAction, name: String, label: Option<String>) -> Pending<'_, ()> {
+        self.request(move |worker| worker.with_live(false, |live| live.checkpoint(action, name, label.as_deref())))
     }
 
     /// Makes the stored session `name` from the present state, or from the state after the cell
     /// that had `label`. With a label it does not wait for a cell that is awaiting something.
     pub fn fork(&self, name: String, label: Option<String>) -> Pending<'_, ()> {
-        let can_interleave = label.is_some();
-        Pending { can_interleave, ..self.look(move |live| live.fork(&name, label.as_deref())) }
+        let turn = if label.is_some() { Turn::DuringCell } else { Turn::AfterCell };
+        Pending { turn, ..self.look(move |live| live.fork(&name, label.as_deref())) }
     }
 
     /// The session's variables, in a form that any build of Cellar can load.
@@ -232,12 +207,10 @@ impl Session {
         self.request(move |worker| worker.import(&snapshot, options, cancels))
     }
 
-    /// Unloads the session, ending its timers. A stored session comes back on the next request.
-    pub fn close(&self) -> Pending<'_, ()> {
-        self.request(|worker| {
-            worker.unload();
-            Ok(())
-        })
+    /// Unloads the session, ending its timers, and gives the output that no cell has taken. A stored session
+    /// comes back on the next request. If its last changes cannot be stored, this fails and it stays loaded.
+    pub fn close(&self) -> Pending<'_, Vec<String>> {
+        self.request(Worker::close)
     }
 
     /// Closes the session and removes what is stored of it.
@@ -250,7 +223,11 @@ impl Drop for Session {
     fn drop(&mut self) {
         self.cancel();
         if self.is_loaded() {
-            let _ = self.close().wait();
+            let unload = |worker: &mut Worker| {
+                worker.unload();
+                Ok(())
+            };
+            let _ = self.request(unload).wait();
         }
     }
 }

@@ -26,6 +26,11 @@ impl Live {
         seen.map_err(|error| Error::Refused(error.to_string()))
     }
 
+    pub fn last_cell(&mut self) -> Result<Option<(String, u64)>> {
+        let last = self.instance.call_trusted(|exports, store| exports.cellar_repl_run_code().call_last_cell(store))?;
+        self.instance.commit().map(|()| last)
+    }
+
     pub fn export(&mut self) -> Result<Snapshot> {
         self.view(|exports, store| exports.cellar_repl_snapshot().call_save(store))
     }
@@ -58,7 +63,9 @@ impl Live {
         result.map_err(|reason| {
             Error::Refused(match reason {
                 StopReason::StackOverflow => "it is nested too deeply to be checked".to_owned(),
-                reason => format!("it could not be checked: {reason:?}"),
+                StopReason::OutOfMemory(limit) => format!("checking it needs more than {limit} MiB"),
+                StopReason::Trap(message) => format!("it could not be checked: {message}"),
+                _ => format!("checking it takes more than {} seconds", CHECK_TIME.as_secs()),
             })
         })
     }

@@ -16,8 +16,6 @@ pub struct Worker {
     inbox: Arc<Inbox>,
     live: Option<Live>,
     last_request: Instant,
-    /// The source and call number of the last cell, which an edit applies to.
-    target: Option<(String, u64)>,
 }
 
 pub fn check_name(name: &str) -> Result<()> {
@@ -32,10 +30,7 @@ impl Worker {
         let thread = std::thread::Builder::new().name("session".to_owned()).stack_size(cellar_heap::THREAD_STACK);
         let ours = inbox.clone();
         let run = move || {
-            let serve = || {
-                Self { cellar, name, inbox: ours.clone(), live: None, last_request: Instant::now(), target: None }
-                    .serve()
-            };
+            let serve = || Self { cellar, name, inbox: ours.clone(), live: None, last_request: Instant::now() }.serve();
             if catch_unwind(AssertUnwindSafe(serve)).is_err() {
                 ours.abandon();
             }
@@ -91,25 +86,28 @@ impl Worker {
         result
     }
 
-    pub fn run(&mut self, mut cell: Cell, cancels: u64) -> Result<CellResult> {
+    pub fn if_loaded<T: Default>(&mut self, work: impl FnOnce(&mut Live) -> Result<T>) -> Result<T> {
+        if self.live.is_some() { self.with_live(false, work) } else { Ok(T::default()) }
+    }
+
+    pub fn run(&mut self, cell: Cell, cancels: u64) -> Result<CellResult> {
         let cwd = cell.check()?;
-        let number =
-            *cell.call_number.get_or_insert(self.target.as_ref().map_or(0, |(_, last)| last.saturating_add(1)));
-        let result = self.with_live(true, |live| live.run(&cell, cwd, cancels))?;
-        self.target = Some((cell.code, number));
-        Ok(result)
+        self.with_live(true, |live| live.run(&cell, cwd, cancels))
     }
 
     pub fn edit(&mut self, edits: &CellEdits, expected: Option<u64>, cell: Cell, cancels: u64) -> Result<CellResult> {
-        let (source, number) =
-            self.target.clone().ok_or_else(|| Error::Edit("there is no earlier cell to edit".to_owned()))?;
+        let (source, number) = match self.with_live(false, Live::last_cell) {
+            Ok(None) | Err(Error::NoSuchSession(_)) => Err(Error::Edit("there is no earlier cell to edit".to_owned())),
+            Ok(Some(last)) => Ok(last),
+            Err(error) => Err(error),
+        }?;
         if let Some(expected) = expected.filter(|&expected| expected != number) {
             return Err(Error::Edit(format!(
                 "expected_target_call_seq is {expected}, but the latest cell is {number}"
             )));
         }
         let code = self.with_live(true, |live| live.edit_source(&source, edits))?;
-        self.run(Cell { code, ..cell }, cancels)
+        self.run(Cell { code, is_edit: true, ..cell }, cancels)
     }
 
     pub fn import(&mut self, snapshot: &[u8], options: Options, cancels: u64) -> Result<CellResult> {
@@ -130,6 +128,10 @@ impl Worker {
             return live.warn(format!("warning[PTC-R003]: the session stays where it is: {error}"));
         }
         self.name = name;
+    }
+
+    pub fn close(&mut self) -> Result<Vec<String>> {
+        self.if_loaded(Live::wind_down).inspect(|_| self.unload())
     }
 
     pub fn unload(&mut self) {

@@ -5,6 +5,7 @@ mod disk;
 mod log;
 mod private;
 mod record;
+mod scratch;
 mod segment;
 #[cfg(test)]
 mod tests;
@@ -20,9 +21,9 @@ use serde::{Deserialize, Serialize};
 use self::disk::Folder;
 use self::log::Retention;
 pub use self::log::{Loader, Log, Step};
-pub use self::private::{make_folder, options as private_options, sync_folder, write_durably};
-pub use self::record::CellNote;
-pub use self::record::StateId;
+pub use self::private::{make_folder, open_or_make, options as private_options, sync_folder, take_lock, write_durably};
+pub use self::record::{CellNote, StateId};
+pub use self::scratch::Scratch;
 use crate::engine::EngineFiles;
 use crate::{Error, Result};
 
@@ -69,11 +70,6 @@ pub fn memory_log() -> io::Result<Log> {
     Ok(Log::open(Arc::new(disk::Memory::default()), retention)?.0)
 }
 
-/// Where a session's `TMPDIR` points.
-pub fn scratch_folder(token: u64) -> PathBuf {
-    std::env::temp_dir().join(format!("cellar-{token:016x}"))
-}
-
 impl Claim {
     pub fn open_log(&self) -> io::Result<(Log, Option<String>)> {
         Log::open(Arc::new(Folder(self.folder.clone())), Retention::DEFAULT)
@@ -107,8 +103,7 @@ impl Store {
     /// Keeps other processes from adding or removing sessions and engines.
     fn lock_catalog(&self) -> io::Result<File> {
         ["sessions", "engines"].iter().try_for_each(|part| make_folder(&self.home.join(part)))?;
-        let lock = private::options().write(true).create(true).truncate(false).open(self.home.join("lock"))?;
-        lock.lock()?;
+        let lock = take_lock(&self.home.join("lock"))?;
         // Under the lock, anything here was left by a process that died.
         remove_folder(&self.staging())?;
         Ok(lock)
@@ -138,16 +133,32 @@ impl Store {
         })
     }
 
+    fn publish_engine(&self, engine: &EngineFiles) -> io::Result<()> {
+        if self.engine_folder(&engine.id).exists() {
+            return Ok(());
+        }
+        self.remove_unused_engines()?;
+        self.publish(&self.engine_folder(&engine.id), |folder| engine.save(folder))
+    }
+
+    /// Keeps an engine's compiled code beside it.
+    pub fn keep_code(&self, engine: &EngineFiles, name: &str, code: &[u8]) -> io::Result<()> {
+        let _catalog = self.lock_catalog()?;
+        self.publish_engine(engine)?;
+        make_folder(&self.staging())?;
+        let partial = self.staging().join(name);
+        let kept = write_durably(&partial, code)
+            .and_then(|()| fs::rename(&partial, self.engine_folder(&engine.id).join(name)));
+        kept.and(remove_folder(&self.staging()))
+    }
+
     /// Makes an empty session on `engine`, unless there is one of that name.
     pub fn create(&self, name: &str, engine: &EngineFiles) -> io::Result<()> {
         if self.exists(name) {
             return Ok(());
         }
         let _catalog = self.lock_catalog()?;
-        if !self.engine_folder(&engine.id).exists() {
-            self.remove_unused_engines()?;
-            self.publish(&self.engine_folder(&engine.id), |folder| engine.save(folder))?;
-        }
+        self.publish_engine(engine)?;
         if self.exists(name) { Ok(()) } else { self.publish_session(name, &engine.id, |_| Ok(())) }
     }
 
@@ -167,7 +178,7 @@ impl Store {
         let path = self.session_folder(name).join("lock");
         loop {
             // Opened afresh each time, since the holder may delete the session.
-            let lock = private::options().write(true).create(true).truncate(false).open(&path);
+            let lock = open_or_make(&path);
             let lock = lock.map_err(|error| match error.kind() {
                 ErrorKind::NotFound => Error::NoSuchSession(name.to_owned()),
                 _ => Error::storage(name, error),
@@ -200,7 +211,7 @@ impl Store {
         let delete = || {
             let _catalog = self.lock_catalog()?;
             if let Ok(manifest) = read_manifest(&folder) {
-                remove_folder(&scratch_folder(manifest.token))?;
+                Scratch::new(manifest.token, true).remove();
             }
             // Windows cannot move a folder with an open file in it.
             let _lock = cfg!(unix).then_some(lock);

@@ -19,6 +19,29 @@ pub fn make_folder(path: &Path) -> io::Result<()> {
     builder.recursive(true).create(path)
 }
 
+#[cfg(unix)]
+pub fn is_ours(path: &Path) -> bool {
+    // SAFETY: this touches no memory.
+    let user = unsafe { libc::geteuid() };
+    path.symlink_metadata().is_ok_and(|found| std::os::unix::fs::MetadataExt::uid(&found) == user)
+}
+
+/// Each user has a temp folder of their own.
+#[cfg(windows)]
+pub fn is_ours(_: &Path) -> bool {
+    true
+}
+
+/// Makes the file if need be, and leaves its content.
+pub fn open_or_make(path: &Path) -> io::Result<File> {
+    options().write(true).create(true).truncate(false).open(path)
+}
+
+/// Waits for a lock that lasts as long as the file is open.
+pub fn take_lock(path: &Path) -> io::Result<File> {
+    open_or_make(path).and_then(|file| file.lock().map(|()| file))
+}
+
 pub fn write_durably(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = options().write(true).create(true).truncate(true).open(path)?;
     file.write_all(bytes)?;

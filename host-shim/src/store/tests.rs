@@ -254,7 +254,7 @@ fn undo_and_checkpoints_survive_compaction() {
                 log = open();
             }
             1 | 2 if !earlier.is_empty() => {
-                assert!(log.undo(std::num::NonZeroUsize::MIN).expect("an undo"));
+                assert!(log.undo(std::num::NonZeroUsize::MIN, None).expect("an undo"));
                 memory = earlier.pop().expect("a state");
             }
             action => {

@@ -443,3 +443,15 @@
     - code: |-
         const { a, ...rest } = await tools.echo({ a: 1, b: 2 }); [a, rest, Promise]
       value: [1, {"b": 2}, 2]
+
+- name: using a function above the declaration that changes it gives a warning
+  cells:
+    - code: const v = main(); function main() { return h() }; function h() { return 1 }; v
+      value: 1
+      logs: []
+    - code: const v = main(); function main() { return h() }; function h() { return 2 }; v
+      value: 1
+      logs: ["warning: above its new declaration, h is still the earlier one. To use the new one, move it up"]
+    - code: const old = h; function main() { return h() }; function h() { return old() + 1 }; main()
+      value: 3
+      logs: []

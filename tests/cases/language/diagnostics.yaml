@@ -371,3 +371,15 @@
       error_has: ["PTC-C001", "Unexpected token ')'", "current:1:4"]
     - code: "名 b c"
       error_has: ["Unexpected token 'b'", "current:1:3"]
+
+- name: a Markdown fence is named
+  cells:
+    - code: "```ts\n1 + 1\n```"
+      error_has: [PTC-C001, remove the Markdown fence]
+
+- name: an error's own data and gathered errors are shown
+  cells:
+    - code: "throw Object.assign(new Error('http'), { status: 404, body: { a: 1 } })"
+      error_has: ["properties: status: 404, body: { a: 1 }"]
+    - code: await Promise.any([Promise.reject(new RangeError('one')), Promise.reject(new Error('two'))])
+      error_has: ["cause: RangeError: one", "cause: Error: two"]

@@ -379,3 +379,21 @@
         [() => process.exit(0), () => process.abort(), () => process.kill(process.pid, 0), () => process.chdir('.')]
           .map(f => { try { f() } catch (e) { return e.code } })
       value: ["ERR_PTC_PROCESS_CONTROL", "ERR_PTC_PROCESS_CONTROL", "ERR_PTC_PROCESS_CONTROL", "ERR_PTC_PROCESS_CONTROL"]
+
+- name: a CommonJS file runs in its turn among a module's imports
+  files:
+    first.mjs: globalThis.order = ['first']
+    app.mjs: import whole, { name } from './late.cjs'; export { name as again } from './late.cjs'; export default [whole.name, name]
+    late.cjs: order.push('late'); exports.name = 'n'
+    main.mjs: import './first.mjs'; export { default, again } from './app.mjs'
+    wrong.mjs: import { absent } from './other.cjs'
+    other.cjs: exports.a = 1
+    twice.mjs: import { a } from './both.cjs'; export const b = (await import('./both.cjs')).b
+    both.cjs: exports.a = 1; exports.b = 2
+  cells:
+    - code: import names, { again } from './main.mjs'; [order, names, again]
+      value: [[first, late], ["n", "n"], "n"]
+    - code: import './wrong.mjs'
+      error_has: [SyntaxError, "export named 'absent'"]
+    - code: import { b } from './twice.mjs'; b
+      value: 2

@@ -263,3 +263,9 @@
     - code: |-
         const el = <div className="a">hi</div>
       error_has: ["PTC-C001"]
+
+- name: an enum counts on from a member that is worked out
+  cells:
+    - code: const base = 10
+    - code: enum Y { A = base, B, 'c-d', E = 1, F }; [Y.B, Y['c-d'], Y.F, Y[11]]
+      value: [11, 12, 2, B]

@@ -82,3 +82,15 @@
     - { code: "10n ** 20n", maxValueBigIntDigits: 10, error_has: [PTC-O001] }
     - { code: "let doubled = []; for (let i = 0; i < 60; i++) doubled = [doubled, doubled]; doubled", error_has: [PTC-O001] }
     - { code: rows.length, value: 20 }
+
+- name: a stopped loop that catches its errors does not go on in later cells
+  cells:
+    - code: |
+        let rounds = 0
+        const { setTimeout: sleep } = require('timers/promises')
+        async function poll() { for (;;) { try { await sleep(5); rounds++ } catch {} } }
+        await poll()
+      timeoutMs: 300
+      error_has: [timed out]
+    - code: const before = rounds; await sleep(100); rounds - before
+      value: 0

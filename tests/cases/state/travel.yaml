@@ -131,3 +131,30 @@
           - "not exported: lazy: x in it is a getter or setter"
           - "not exported: pending: it is a Promise"
         - [Safe, fine]
+
+- name: a snapshot carries required modules, undeclared names and seals, and names a changed prototype
+  cells:
+    - code: |
+        const os = require('os'), { join: joined } = require('path'), util = await import('node:util')
+        loose = [1, 2]; const sealed = Object.seal({ a: 1 })
+        function Old() {}; Old.prototype.hi = () => 1
+    - export and import
+    - code: "[os.EOL, joined('a', 'b'), util.format('%d', 1), loose, Object.isSealed(sealed), typeof Old]"
+      value: ["\n", a/b, "1", [1, 2], true, undefined]
+    - code: require('fs').readFileSync('export.log', 'utf8')
+      value: "not exported: Old: it is a function whose prototype was changed\n"
+
+- name: a definition that fails on import costs no other variable
+  files: { slow.mjs: "await new Promise(done => setTimeout(done, 5)); export const late = 3" }
+  cells:
+    - code: |
+        import { late } from './slow.mjs'
+        let config = { a: 1 }
+        class Broken { static a = config.a; data = 7 }
+        class Fine { static b = helper() }
+        function helper() { return late }
+        const one = new Broken()
+        config = null
+    - export and import
+    - code: "[one.data, Fine.b, typeof Broken, require('fs').readFileSync('import.log', 'utf8').includes('Broken was not imported: TypeError')]"
+      value: [7, 3, undefined, true]

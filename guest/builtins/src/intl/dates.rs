@@ -153,6 +153,8 @@ impl Dates {
             |name: &str| OTHER_CALENDARS.split(' ').chain(["gregory", "iso8601"]).any(|known| known == name);
         let calendar = options.keyword("calendar", key!("ca"), is_calendar)?.unwrap_or_else(|| {
             match options.locale.id.language.as_str() {
+                // Code that names no locale must not throw on some machines.
+                _ if args.first().is_none_or(JsValue::is_undefined) => "gregory".to_owned(),
                 "th" => "buddhist".to_owned(),
                 "fa" | "ps" => "persian".to_owned(),
                 _ => "gregory".to_owned(),

@@ -121,7 +121,9 @@ fn localize(kind: &str, make: Make, value: JsValue, args: &[JsValue], context: &
 fn kept(kind: &str, make: Make, args: &[JsValue], context: &mut Context) -> JsResult<Rc<dyn Format>> {
     let shared = Shared::of(context);
     let Whereabouts { language, time_zone } = &shared.whereabouts;
-    let defaults = JsString::from(format!("{kind} {} {}", language(), time_zone().iana_name().unwrap_or_default()));
+    let zone = time_zone();
+    let zone = zone.iana_name().map_or_else(|| format!("{zone:?}"), str::to_owned);
+    let defaults = JsString::from(format!("{kind} {} {zone}", language()));
     let entries = match args.get_or_undefined(1) {
         options if options.is_undefined() => Some(Vec::new()),
         options => {

@@ -49,7 +49,7 @@ impl WasiHost {
     }
 
     pub fn say(&self, channel: Channel, line: &str) {
-        self.print(channel, &format!("{line}\n"));
+        self.print(channel, format!("{line}\n").as_bytes());
     }
 
     pub fn read_line(&self) -> Result<Option<String>, String> {
@@ -130,10 +130,10 @@ impl Host for WasiHost {
         wasip2::random::random::get_random_bytes(len)
     }
 
-    fn print(&self, channel: Channel, text: &str) {
+    fn print(&self, channel: Channel, bytes: &[u8]) {
         let stream = if channel == Channel::Stdout { stdout::get_stdout() } else { stderr::get_stderr() };
         // A reader that has gone is no error.
-        let _ = text.as_bytes().chunks(WRITE_BYTES).try_for_each(|piece| stream.blocking_write_and_flush(piece));
+        let _ = bytes.chunks(WRITE_BYTES).try_for_each(|piece| stream.blocking_write_and_flush(piece));
     }
 
     fn last_words(&self, message: &str) {
@@ -160,8 +160,12 @@ impl Host for WasiHost {
         self.environment().into_iter().find(|(known, _)| known == name).map(|(_, value)| value)
     }
 
-    fn command_line(&self) -> Vec<String> {
-        Vec::new()
+    fn command_line(&self) -> Option<Vec<String>> {
+        None
+    }
+
+    fn may_exit(&self) -> bool {
+        false
     }
 
     fn time_zone(&self) -> String {
@@ -290,6 +294,10 @@ impl Host for WasiHost {
 
     fn describe_tools(&self) -> Vec<Tool> {
         Vec::new()
+    }
+
+    fn accepts_drafts(&self) -> bool {
+        false
     }
 
     fn call_tool(&self, _: &str, _: &str) -> Handle {

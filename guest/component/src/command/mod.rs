@@ -162,6 +162,7 @@ impl Session<'_> {
             source,
             file,
             call_number: None,
+            is_edit: false,
             binding_updates: BindingUpdates::Stateful,
             value_limits: ValueLimits {
                 nodes: u64::MAX,

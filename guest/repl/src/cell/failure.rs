@@ -1,16 +1,21 @@
 //! Explains why a cell ended early, and what it left undone.
 
 use boa_engine::builtins::error::Error;
-use boa_engine::{Context, JsValue};
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsObject, JsValue};
 use cellar_abi::run_code::{Effect, FailureKind, Interruption, StopReason};
 
 use super::running::Running;
 use crate::diagnostic::{Code, Diagnostic, describe_thrown, name_list};
 use crate::state::State;
-use crate::{js, origin, scope};
+use crate::{inspect, js, origin, scope};
 
 const MAX_CALLS: usize = 6;
 const MAX_CAUSES: usize = 3;
+const MAX_FIELDS: usize = 6;
+/// Properties of errors that the diagnostic has already, or that say nothing.
+const SHOWN_ELSEWHERE: [&str; 10] =
+    ["cause", "errno", "errors", "message", "name", "operation", "output", "pid", "stack", "toolName"];
 
 pub fn exception(thrown: &JsValue, running: &Running, state: &State, context: &mut Context) -> Diagnostic {
     let error = thrown.as_object();
@@ -31,6 +36,7 @@ pub fn exception(thrown: &JsValue, running: &Running, state: &State, context: &m
         diagnostic.notes.extend(name.map(|name| ("tool", js::text(&name))));
     }
 
+    diagnostic.notes.extend(error.iter().flat_map(|error| details(error, &diagnostic.message, context)));
     let cause = |error: &JsValue| js::own_data(&error.as_object()?, &js::key("cause"));
     let causes = std::iter::successors(cause(thrown), cause).take(MAX_CAUSES);
     diagnostic.notes.extend(causes.map(|cause| ("cause", js::shorten(&describe_thrown(&cause, context), 1000))));
@@ -41,6 +47,31 @@ pub fn exception(thrown: &JsValue, running: &Running, state: &State, context: &m
     diagnostic.notes.extend(calls.into_iter().take(MAX_CALLS).map(|call| ("stack", call)));
     diagnostic.notes.extend(unfinished(running, running.failed_at.get(), state, context));
     diagnostic
+}
+
+/// What an error carries besides its message, since no variable may hold it.
+fn details(error: &JsObject, message: &str, context: &mut Context) -> Vec<(&'static str, String)> {
+    let mut notes = Vec::new();
+    if let Some(errors) = js::own_data(error, &js::key("errors")).and_then(JsValue::into_object) {
+        let errors = (0..MAX_CAUSES).map_while(|index| js::own_data(&errors, &index.into())).filter(is_error);
+        notes.extend(errors.map(|error| ("cause", js::shorten(&describe_thrown(&error, context), 1000))));
+    }
+    let keys = error.borrow().shape().keys();
+    let mut fields = Vec::new();
+    for key in keys.iter().filter(|key| error.is::<Error>() && !matches!(key, PropertyKey::Symbol(_))) {
+        let Some(value) = js::own_data(error, key).filter(|value| !value.is_null_or_undefined()) else { continue };
+        let (name, is_told) =
+            (key.to_string(), value.as_string().is_some_and(|text| message.contains(&js::text(&text))));
+        if !is_told && !SHOWN_ELSEWHERE.contains(&&*name) && fields.len() < MAX_FIELDS {
+            fields.push(format!("{name}: {}", js::shorten(&inspect::preview(&value, context), 200)));
+        }
+    }
+    notes.extend((!fields.is_empty()).then(|| ("properties", fields.join(", "))));
+    notes
+}
+
+fn is_error(value: &JsValue) -> bool {
+    value.as_object().is_some_and(|object| object.is::<Error>())
 }
 
 /// Notes on the names that the cell would have set had it gone on from `offset`.

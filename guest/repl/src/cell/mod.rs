@@ -11,7 +11,7 @@ use boa_engine::builtins::promise::PromiseState;
 use boa_engine::object::Internals;
 use boa_engine::{Context, JsObject, JsValue};
 use cellar_abi::run_code::{
-    BindingUpdates, Cell, CellState, Failure, Interruption, Presentation, Step, Value, ValueLimits,
+    BindingUpdates, Cell, CellState, Failure, Interruption, Outcome, Presentation, Step, Value, ValueLimits,
 };
 
 pub use self::failure::describe_callback;
@@ -22,10 +22,16 @@ use crate::json::{self, Refusal};
 use crate::state::State;
 use crate::{api, inspect, js, modules};
 
+/// Takes the outcome of a cell in place of the host.
+type Sequel = Box<dyn FnOnce(Outcome, &Rc<State>, &mut Context) -> Step>;
+
 #[derive(Default)]
 pub struct Cells {
     running: RefCell<Option<Rc<Running>>>,
+    sequel: std::cell::Cell<Option<Sequel>>,
     count: std::cell::Cell<u64>,
+    /// The source and call number of the cell that an edit applies to.
+    last: RefCell<Option<(String, u64)>>,
     /// The last failure's message, and how many cells in a row have had it.
     streak: RefCell<(String, u32)>,
     has_printed: std::cell::Cell<bool>,
@@ -39,6 +45,22 @@ impl Cells {
     /// Whether this is the promise of the running cell itself.
     pub fn is_own(&self, promise: &JsObject) -> bool {
         self.running.borrow().as_ref().is_some_and(|running| running.promise() == Some(promise))
+    }
+
+    /// For the cell that is waiting. If the host stops it, `sequel` is dropped.
+    pub fn follow_with(&self, sequel: Sequel) {
+        self.sequel.set(Some(sequel));
+    }
+
+    pub fn last(&self) -> Option<(String, u64)> {
+        self.last.borrow().clone()
+    }
+
+    /// Gives the cell's call number.
+    pub fn remember(&self, source: String, call_number: Option<u64>) -> u64 {
+        let number = call_number.unwrap_or(self.last.take().map_or(0, |(_, last)| last.saturating_add(1)));
+        self.last.replace(Some((source, number)));
+        number
     }
 
     /// Failures so far were not the user's, or are mended.
@@ -69,7 +91,8 @@ impl Cells {
 
 pub fn start(cell: Cell, state: &Rc<State>, context: &mut Context) -> Step {
     state.cells.count.set(state.cells.count.get() + 1);
-    start_then(cell, None, state, context)
+    let call_number = Some(state.cells.remember(cell.source.clone(), cell.call_number));
+    start_then(Cell { call_number, ..cell }, None, state, context)
 }
 
 /// A cell that Cellar writes itself.
@@ -78,6 +101,7 @@ pub fn internal(source: String) -> Cell {
         source,
         file: None,
         call_number: None,
+        is_edit: false,
         binding_updates: BindingUpdates::Stateful,
         value_limits: json::Budget::UNLIMITED,
         presentation: Presentation::Whole,
@@ -125,7 +149,11 @@ pub fn advance(state: &Rc<State>, context: &mut Context) -> Step {
     if outcome.is_ok() {
         state.cells.forget_failures();
     }
-    Step::Done(outcome.map_err(|diagnostic| state.cells.fail(diagnostic, running.source())))
+    let outcome = outcome.map_err(|diagnostic| state.cells.fail(diagnostic, running.source()));
+    match state.cells.sequel.take() {
+        Some(sequel) => sequel(outcome, state, context),
+        None => Step::Done(outcome),
+    }
 }
 
 pub fn stop(interruption: &Interruption, state: &Rc<State>, context: &mut Context) -> Failure {
@@ -135,6 +163,7 @@ pub fn stop(interruption: &Interruption, state: &Rc<State>, context: &mut Contex
         return state.cells.fail(diagnostic, "");
     };
     running.abandon();
+    state.cells.sequel.take();
     running.finish(state, context);
     diagnostic.notes.extend(failure::unfinished(&running, None, state, context));
     state.cells.fail(diagnostic, running.source())

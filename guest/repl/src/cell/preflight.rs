@@ -8,9 +8,10 @@ use cellar_syntax::cell::{self, Declaration, Import, Uses};
 use cellar_syntax::{Lines, Repair, SyntaxError, suggest_repair};
 
 use crate::api::RESERVED_NAMES;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, warn};
 use crate::modules;
 use crate::origin::{Compiled, Origin, split_syntax_error};
+use crate::scope::Made;
 use crate::state::State;
 
 /// A cell shorter than this is cheaper to send again than to edit.
@@ -34,10 +35,12 @@ pub struct Refusal {
 }
 
 pub fn prepare(cell: Cell, number: u64, state: &State, context: &mut Context) -> Result<Prepared, Box<Refusal>> {
-    let Cell { source, file, call_number, binding_updates, value_limits, presentation } = cell;
+    let Cell { source, file, call_number, is_edit, binding_updates, value_limits, presentation } = cell;
     let protected = binding_updates == BindingUpdates::Protected;
-    let options = cell::Options { stateful: !protected, is_declared: &|name| state.scope.is_declared(name) };
-    let checked = cell::compile(&source, options)
+    let strict = file.as_deref().is_some_and(|file| state.modules.is_es_module(file, context));
+    let is_declared = &|name: &str| state.scope.is_declared(name);
+    let checked = refuse_fence(&source)
+        .and_then(|()| cell::compile(&source, cell::Options { stateful: !protected, strict, is_edit, is_declared }))
         .map_err(|error| match presentation {
             Presentation::Whole => syntax_error(&error, &source, call_number),
             // The help is about tools that only a model has.
@@ -48,6 +51,7 @@ pub fn prepare(cell: Cell, number: u64, state: &State, context: &mut Context) ->
         Ok(compiled) => compiled,
         Err(diagnostic) => return Err(Box::new(Refusal { diagnostic, source })),
     };
+    uses.early.iter().for_each(|&index| warn_if_changed(&declarations[index], &source, state, context));
     let origin = Rc::new(Origin {
         name: file.clone().unwrap_or_else(|| format!("cell-{number}")),
         compiled: Some(Compiled::new(source, generated.map)),
@@ -73,6 +77,27 @@ pub fn prepare(cell: Cell, number: u64, state: &State, context: &mut Context) ->
             let source = origin.compiled.as_ref().map_or_else(String::new, |compiled| compiled.source.clone());
             Err(Box::new(Refusal { diagnostic: Diagnostic::new(Code::Syntax, message, offset), source }))
         }
+    }
+}
+
+/// It would parse, as a call of an empty template.
+fn refuse_fence(source: &str) -> Result<(), SyntaxError> {
+    let code = source.trim_start();
+    let message = "a cell is plain code: remove the Markdown fence around it".to_owned();
+    if code.starts_with("```") {
+        Err(SyntaxError { message, offset: (source.len() - code.len()) as u32 })
+    } else {
+        Ok(())
+    }
+}
+
+/// A function that replaces another is not hoisted, which surprises whoever corrects one below its use.
+fn warn_if_changed(function: &Declaration, source: &str, state: &State, context: &mut Context) {
+    let name = &function.name;
+    let old = state.scope.binding(name);
+    let is_same = |made: &Made| matches!(made, Made::Source(old) if **old == source[function.statement.clone()]);
+    if !old.as_ref().and_then(|old| old.current_recipe(context)).is_some_and(is_same) {
+        warn(&format!("above its new declaration, {name} is still the earlier one. To use the new one, move it up"));
     }
 }
 

@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use boa_engine::error::StackFrame;
 use boa_engine::host_scope::HostValue;
+use boa_engine::object::Internals;
 use boa_engine::object::builtins::JsPromise;
+use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
 use cellar_abi::run_code::{Presentation, ValueLimits};
 use cellar_syntax::cell::{Declaration, Import, Kind};
@@ -34,6 +36,8 @@ pub struct Running {
     pub reached: Vec<Cell<bool>>,
     /// Session names that the cell assigns, where each assignment ends, and what the name held before.
     pub assignments: Vec<(JsString, u32, HostValue)>,
+    /// The global bindings that it assigns.
+    overridden: Vec<String>,
     promise: OnceCell<JsObject>,
     /// Where in the cell the exception that ended it came through.
     pub failed_at: Cell<Option<u32>>,
@@ -73,6 +77,8 @@ impl Running {
         let Prepared { function, origin, declarations, imports, uses, protected, limits, presentation } = prepared;
         let declared: rustc_hash::FxHashSet<_> = declarations.iter().map(|declaration| &declaration.name).collect();
         uses.reads.iter().filter(|name| !declared.contains(name)).for_each(|name| state.scope.count_reuse(name));
+        let assigned = uses.assignments.iter().map(|(name, _)| name);
+        let overridden = assigned.filter(|name| state.scope.is_lent(name, context)).cloned().collect();
         let before = |(name, end): (String, u32)| {
             let name = JsString::from(name);
             state.scope.content(&name, context).map(|content| (name, end, content))
@@ -82,6 +88,7 @@ impl Running {
             presentation,
             reached: vec![Cell::new(false); declarations.len()],
             assignments: uses.assignments.into_iter().filter_map(before).collect(),
+            overridden,
             declarations,
             function,
             origin,
@@ -153,6 +160,7 @@ impl Running {
 
     pub fn finish(&self, state: &State, context: &mut Context) {
         self.promise().into_iter().for_each(|promise| state.jobs.handled(promise));
+        self.overridden.iter().for_each(|name| state.scope.adopt_override(name, context));
         for declaration in self.declarations.iter().filter(|declaration| declaration.kind == Kind::Var) {
             state.scope.drop_if_unused(&JsString::from(&*declaration.name), context);
         }
@@ -179,7 +187,9 @@ impl Running {
                 (Kind::Alias(name), _) => (Some(follow(state.scope.slot(&JsString::from(&**name)), context)), None),
                 (_, value) => {
                     let source = declaration.definition.clone().map(|range| Made::Source(self.source()[range].into()));
-                    (value.cloned().map(HostValue::Value), source)
+                    // Plain data from a module may be changed later, so it is carried as data.
+                    let loader = declaration.loader.as_deref().filter(|_| value.is_some_and(holds_code));
+                    (value.cloned().map(HostValue::Value), source.or(loader.map(|loader| Made::Loaded(loader.into()))))
                 }
             };
             binding.recipe = value.clone().zip(made).map(|(value, made)| Recipe { made, value });
@@ -216,6 +226,13 @@ impl Running {
         let linked = self.linked.borrow()[at].clone();
         linked.evaluate(&self.imports[at], context)
     }
+}
+
+fn holds_code(value: &JsValue) -> bool {
+    let Some(object) = value.as_object() else { return false };
+    let is_data = |key: &PropertyKey| js::own_data(&object, key).is_some_and(|value| !value.is_callable());
+    let is_plain = matches!(object.internals(), Internals::Ordinary) && js::ordinary_keys(&object).iter().all(is_data);
+    !is_plain && !object.is_array()
 }
 
 /// A value that follows another name.

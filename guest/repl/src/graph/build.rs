@@ -1,5 +1,7 @@
 //! From a graph to values. The graph may come from a file, so nothing in it is trusted.
 
+use std::borrow::Cow;
+
 use boa_engine::builtins::map::ordered_map::OrderedMap;
 use boa_engine::builtins::set::ordered_set::OrderedSet;
 use boa_engine::object::IntegrityLevel;
@@ -7,7 +9,7 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsBigInt, JsObject, JsResult, JsString, JsValue};
 
-use super::{Kind, Node, NodeId, Property, Prototype, Value};
+use super::{Integrity, Kind, Node, NodeId, Property, Prototype, Value};
 use crate::js;
 
 fn malformed<T>() -> JsResult<T> {
@@ -15,10 +17,10 @@ fn malformed<T>() -> JsResult<T> {
 }
 
 pub struct Builder {
-    nodes: Vec<Node>,
     /// `None` for a named node, until it is known.
     objects: Vec<Option<JsObject>>,
-    is_filled: Vec<bool>,
+    /// The named nodes, and those that refer to one.
+    waiting: Vec<(usize, Node)>,
 }
 
 fn construct(class: &str, args: &[JsValue], context: &mut Context) -> JsResult<JsObject> {
@@ -26,20 +28,28 @@ fn construct(class: &str, args: &[JsValue], context: &mut Context) -> JsResult<J
 }
 
 impl Builder {
-    /// Makes every object that needs no name, and fills those that refer to none.
-    pub(super) fn new(nodes: Vec<Node>, context: &mut Context) -> JsResult<Self> {
-        let mut builder = Self { objects: vec![None; nodes.len()], is_filled: vec![false; nodes.len()], nodes };
-        // A view needs its buffer.
-        for views in [false, true] {
-            for id in 0..builder.nodes.len() {
-                if matches!(builder.nodes[id].kind, Kind::View { .. }) == views {
-                    builder.objects[id] = builder.make(&builder.nodes[id].kind, context)?;
-                }
-            }
+    /// Makes every object that needs no name, and fills those that refer to none. It reads the nodes
+    /// twice and keeps few, since together they take several times the memory of their objects.
+    pub(super) fn new<'a>(
+        nodes: &mut (impl Iterator<Item = Cow<'a, Node>> + Clone),
+        context: &mut Context,
+    ) -> JsResult<Self> {
+        let (mut builder, again, mut views) =
+            (Self { objects: Vec::new(), waiting: Vec::new() }, nodes.clone(), Vec::new());
+        for (id, node) in nodes.enumerate() {
+            // A view needs its buffer.
+            let is_view = matches!(node.kind, Kind::View { .. });
+            builder.objects.push(if is_view { None } else { builder.make(&node.kind, context)? });
+            views.extend(is_view.then_some((id, node)));
         }
-        for id in 0..builder.nodes.len() {
-            if builder.is_ready(&builder.nodes[id]) {
-                builder.fill(id, context)?;
+        for (id, node) in views {
+            builder.objects[id] = builder.make(&node.kind, context)?;
+        }
+        for (id, node) in again.enumerate() {
+            if builder.is_ready(&node) {
+                builder.fill(id, &node, context)?
+            } else {
+                builder.waiting.push((id, node.into_owned()))
             }
         }
         Ok(builder)
@@ -51,12 +61,12 @@ impl Builder {
         look_up: impl Fn(&str, &mut Context) -> Option<JsObject>,
         context: &mut Context,
     ) -> JsResult<()> {
-        for (node, object) in self.nodes.iter().zip(&mut self.objects) {
+        for (id, node) in &self.waiting {
             if let Kind::Named(name) = &node.kind {
-                *object = look_up(name, context);
+                self.objects[*id] = look_up(name, context);
             }
         }
-        (0..self.nodes.len()).try_for_each(|id| if self.is_filled[id] { Ok(()) } else { self.fill(id, context) })
+        self.waiting.iter().try_for_each(|(id, node)| self.fill(*id, node, context))
     }
 
     pub(super) fn is_known(&self, value: &Value) -> bool {
@@ -122,9 +132,8 @@ impl Builder {
         }))
     }
 
-    fn fill(&mut self, id: usize, context: &mut Context) -> JsResult<()> {
-        self.is_filled[id] = true;
-        let (node, object) = (&self.nodes[id], self.object(id as NodeId)?);
+    fn fill(&self, id: usize, node: &Node, context: &mut Context) -> JsResult<()> {
+        let object = self.object(id as NodeId)?;
         match &node.kind {
             Kind::Array { length, elements } => {
                 for (index, element) in elements.iter().enumerate() {
@@ -157,10 +166,12 @@ impl Builder {
                 object.set_prototype(self.object(class)?.get(js::key("prototype"), context)?.into_object());
             }
         }
-        if node.is_frozen {
-            object.set_integrity_level(IntegrityLevel::Frozen, context)?;
+        match node.integrity {
+            Integrity::Extensible => Ok(true),
+            Integrity::Frozen => object.set_integrity_level(IntegrityLevel::Frozen, context),
+            Integrity::Sealed => object.set_integrity_level(IntegrityLevel::Sealed, context),
         }
-        Ok(())
+        .map(drop)
     }
 
     pub(super) fn define(&self, object: &JsObject, properties: &[Property], context: &mut Context) -> JsResult<()> {

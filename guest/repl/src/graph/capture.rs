@@ -5,7 +5,7 @@ use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsError, JsObject, JsValue, JsVariant};
 use rustc_hash::FxHashMap;
 
-use super::{Kind, Node, NodeId, Property, Prototype, Value};
+use super::{Integrity, Kind, Node, NodeId, Property, Prototype, Value};
 use crate::{inspect, js};
 
 const ERROR_CLASSES: [&str; 7] =
@@ -138,7 +138,8 @@ impl Capturer {
 
     fn node(&mut self, object: &JsObject, context: &mut Context) -> Result<Node, Failure> {
         let is_snapshot = self.named.is_some();
-        let bare = |kind| Node { kind, prototype: Prototype::Usual, properties: Vec::new(), is_frozen: false };
+        let bare =
+            |kind| Node { kind, prototype: Prototype::Usual, properties: Vec::new(), integrity: Integrity::Extensible };
         if let Some(name) = self.named.as_ref().and_then(|named| named.get(object)) {
             return Ok(bare(Kind::Named(name.clone())));
         }
@@ -193,12 +194,9 @@ impl Capturer {
             }
             Internals::Proxy(_) if is_snapshot => return unsupported("a Proxy"),
             _ if is_snapshot => {
-                return unsupported(format!(
-                    "a {}",
-                    js::text(
-                        &js::peek(object, &boa_engine::JsSymbol::to_string_tag().into(), context).to_string(context)?
-                    )
-                ));
+                let tag = js::peek(object, &boa_engine::JsSymbol::to_string_tag().into(), context).as_string();
+                let tag = tag.map_or_else(|| "object of a special kind".to_owned(), |tag| js::text(&tag));
+                return unsupported(format!("{} {tag}", if tag.starts_with(['A', 'I', 'o']) { "an" } else { "a" }));
             }
             _ => {
                 return unsupported(format!(
@@ -213,10 +211,13 @@ impl Capturer {
             self.error_class(object, &kind, context)
         };
         let properties = self.properties(object, &kind, context)?;
-        let is_frozen = is_snapshot
-            && !object.is_extensible(context)?
-            && object.test_integrity_level(IntegrityLevel::Frozen, context)?;
-        Ok(Node { kind, prototype, properties, is_frozen })
+        let integrity = match () {
+            () if !is_snapshot || object.is_extensible(context)? => Integrity::Extensible,
+            () if object.test_integrity_level(IntegrityLevel::Frozen, context)? => Integrity::Frozen,
+            () if object.test_integrity_level(IntegrityLevel::Sealed, context)? => Integrity::Sealed,
+            () => Integrity::Extensible,
+        };
+        Ok(Node { kind, prototype, properties, integrity })
     }
 
     /// Whether the node being read was reached as the class of an error.
@@ -266,6 +267,7 @@ impl Capturer {
             {
                 Ok(Prototype::Of(self.id(&class)))
             }
+            None => unsupported("an object with a prototype of its own"),
             _ => unsupported(format!("{}, which no variable holds as it was declared", described())),
         }
     }
@@ -345,8 +347,9 @@ fn copy_of_itself(object: &JsObject, context: &mut Context) -> Result<Option<JsO
         let key = js::registered_symbol("cellar.clone".into(), context)?.to_property_key(context)?;
         context.insert_data(Key(key));
     }
+    let target = if let Internals::Proxy(Some((target, _))) = object.internals() { target } else { object.clone() };
     let method =
-        context.get_data().and_then(|Key(key)| js::lineage(object).find_map(|holder| js::own_data(&holder, key)));
+        context.get_data().and_then(|Key(key)| js::lineage(&target).find_map(|holder| js::own_data(&holder, key)));
     let copy =
         method.and_then(|method| method.as_callable()).map(|method| method.call(&object.clone().into(), &[], context));
     Ok(copy.transpose()?.and_then(JsValue::into_object))

@@ -4,7 +4,10 @@
 
 mod build;
 mod capture;
+pub mod restore;
 pub mod snapshot;
+
+use std::borrow::Cow;
 
 use boa_engine::builtins::array_buffer::ArrayBuffer;
 use boa_engine::string::JsStrVariant;
@@ -60,7 +63,7 @@ enum Value {
     Node(NodeId),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 enum Kind {
     Object,
     /// The elements up to the first hole. Later ones are properties.
@@ -91,7 +94,7 @@ enum Kind {
     Global(String),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 enum Prototype {
     /// The one that its kind has anyway.
     Usual,
@@ -100,19 +103,26 @@ enum Prototype {
     Of(NodeId),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 struct Property {
     key: Value,
     value: Value,
     is_enumerable: bool,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 struct Node {
     kind: Kind,
     prototype: Prototype,
     properties: Vec<Property>,
-    is_frozen: bool,
+    integrity: Integrity,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+enum Integrity {
+    Extensible,
+    Frozen,
+    Sealed,
 }
 
 pub fn structured_clone(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -132,7 +142,7 @@ pub fn structured_clone(_: &JsValue, args: &[JsValue], context: &mut Context) ->
         }
     };
     let copies = std::mem::take(&mut capturer.copies);
-    let mut builder = Builder::new(capturer.into_nodes(), context)?;
+    let mut builder = Builder::new(&mut capturer.into_nodes().iter().map(Cow::Borrowed), context)?;
     builder.finish(|index, _| copies.get(index.parse::<usize>().ok()?).cloned(), context)?;
     if let Some(options) = args.get_or_undefined(1).as_object()
         && let Some(transfer) = options.get(js::key("transfer"), context)?.as_object()

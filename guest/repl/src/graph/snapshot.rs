@@ -1,28 +1,24 @@
 //! The portable snapshot: variables as a graph, and functions, classes and imports as source.
 
-use std::fmt::Write;
-use std::rc::Rc;
+use std::borrow::Cow;
 
-use boa_engine::host_scope::HostValue;
-use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
-use cellar_abi::run_code::Step;
+use boa_engine::{Context, JsObject, JsValue};
 use cellar_abi::snapshot::{Omission, Saved};
-use cellar_syntax::Position;
 use cellar_syntax::cell::Kind as Declared;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::build::Builder;
 use super::capture::{Capturer, Failure, global_name};
 use super::{Node, Property, Value};
 use crate::scope::{self, Binding, Made};
 use crate::state::State;
-use crate::{cell, js};
+use crate::{js, realm};
 
 const MAGIC: &[u8] = b"CELLARSNAP";
 const VERSION: u8 = 1;
 
-#[derive(Serialize, Deserialize)]
+/// [`Reader`] reads this piece by piece.
+#[derive(Serialize)]
 struct Snapshot {
     nodes: Vec<Node>,
     /// The oldest declaration first.
@@ -30,15 +26,15 @@ struct Snapshot {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Variable {
-    name: String,
+pub(super) struct Variable {
+    pub name: String,
     /// The declaration, for listings.
-    source: String,
-    content: Content,
+    pub source: String,
+    pub content: Content,
 }
 
 #[derive(Serialize, Deserialize)]
-enum Content {
+pub(super) enum Content {
     Value(Value),
     /// A function or class in TypeScript, and the data that was put on it.
     Definition {
@@ -52,17 +48,19 @@ enum Content {
         module_type: Option<String>,
         export: Option<String>,
     },
+    /// A property that was added to `globalThis`, as by an assignment to an undeclared name.
+    Global(Value),
 }
 
 pub fn save(state: &State, context: &mut Context) -> Saved {
-    let bindings = state.scope.bindings();
+    let (bindings, globals) = (state.scope.bindings(), realm::added_globals(context));
     let mut omitted: Vec<Omission> = Vec::new();
     // A class that turns out not to be carried takes its instances and subclasses with it.
     loop {
         let omitted_before = omitted.len();
         let carried = |binding: &&Binding| !omitted.iter().any(|omission| binding.name == *omission.name);
         let carried: Vec<_> = bindings.iter().filter(carried).collect();
-        let snapshot = capture(&carried, &mut omitted, context);
+        let snapshot = capture(&carried, &globals, &mut omitted, context);
         let is_by_name = |omission: &Omission| carried.iter().any(|b| b.name == *omission.name && b.recipe.is_some());
         if !omitted[omitted_before..].iter().any(is_by_name) {
             let mut bytes =
@@ -70,10 +68,16 @@ pub fn save(state: &State, context: &mut Context) -> Saved {
             bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
             return Saved { bytes, omitted };
         }
+        omitted.retain(|omission| bindings.iter().any(|binding| binding.name == *omission.name));
     }
 }
 
-fn capture(bindings: &[&Binding], omitted: &mut Vec<Omission>, context: &mut Context) -> Snapshot {
+fn capture(
+    bindings: &[&Binding],
+    globals: &[(String, JsValue)],
+    omitted: &mut Vec<Omission>,
+    context: &mut Context,
+) -> Snapshot {
     let mut named = FxHashMap::default();
     for binding in bindings {
         if binding.current_recipe(context).is_some() {
@@ -90,6 +94,9 @@ fn capture(bindings: &[&Binding], omitted: &mut Vec<Omission>, context: &mut Con
             (Some(Made::Import { specifier, module_type, export }), _) => {
                 Ok(Content::Import { specifier, module_type, export })
             }
+            (Some(Made::Loaded(source)), _) => {
+                Ok(Content::Definition { source: source.to_string(), is_declaration: false, statics: Vec::new() })
+            }
             (Some(Made::Source(source)), Some(function)) => {
                 let is_carried =
                     |parent: &JsObject| named.get(parent).is_some_and(|name| variables.iter().any(|v| v.name == *name));
@@ -102,18 +109,27 @@ fn capture(bindings: &[&Binding], omitted: &mut Vec<Omission>, context: &mut Con
             }
             _ => capturer.capture(&value, context).map(Content::Value),
         };
-        let reason = match content {
-            Ok(content) => {
-                variables.push(Variable { name, source: binding.source.to_string(), content });
-                continue;
-            }
-            Err(Failure::Unsupported { what, path }) if path.is_empty() => format!("it is {what}"),
-            Err(Failure::Unsupported { what, path }) => format!("{path} in it is {what}"),
-            Err(Failure::Thrown(error)) => error.to_string(),
-        };
-        omitted.push(Omission { name, reason });
+        match content {
+            Ok(content) => variables.push(Variable { name, source: binding.source.to_string(), content }),
+            Err(failure) => omitted.push(omission(name, failure)),
+        }
+    }
+    for (name, value) in globals {
+        match capturer.capture(value, context).map(Content::Global) {
+            Ok(content) => variables.push(Variable { name: name.clone(), source: String::new(), content }),
+            Err(failure) => omitted.push(omission(format!("globalThis.{name}"), failure)),
+        }
     }
     Snapshot { nodes: capturer.into_nodes(), variables }
+}
+
+fn omission(name: String, failure: Failure) -> Omission {
+    let reason = match failure {
+        Failure::Unsupported { what, path } if path.is_empty() => format!("it is {what}"),
+        Failure::Unsupported { what, path } => format!("{path} in it is {what}"),
+        Failure::Thrown(error) => error.to_string(),
+    };
+    Omission { name, reason }
 }
 
 /// A class's source makes the same class again only if its parent is there, and it hides no state.
@@ -124,81 +140,56 @@ fn check_class(class: &JsObject, is_carried: impl Fn(&JsObject) -> bool, context
     };
     match class.prototype() {
         Some(parent) if !is_carried(&parent) && is_redeclared(&parent) => refuse("a class whose parent is not carried"),
+        _ if has_changed_prototype(class, context) => refuse("a function whose prototype was changed"),
         _ if class.has_private_elements() => refuse("a class with static private members"),
         _ => Ok(()),
     }
 }
 
-fn decode(bytes: &[u8]) -> Result<Snapshot, String> {
-    let rest = bytes.strip_prefix(MAGIC).ok_or("it is not a Cellar snapshot")?;
-    if rest.first().is_some_and(|&version| version != VERSION) {
-        return Err("it is from a newer version of Cellar".to_owned());
-    }
-    let intact = bytes.split_last_chunk().filter(|(body, checksum)| crc32fast::hash(body).to_le_bytes() == **checksum);
-    let snapshot = intact.and_then(|(body, _)| postcard::from_bytes::<Snapshot>(body.get(MAGIC.len() + 1..)?).ok());
-    let has_names =
-        |snapshot: &Snapshot| snapshot.variables.iter().all(|v| !crate::api::RESERVED_NAMES.contains(&&*v.name));
-    snapshot.filter(has_names).ok_or_else(|| "it is cut short or damaged".to_owned())
+/// What a class declares on its prototype is not enumerable, and what is assigned to it later is.
+fn has_changed_prototype(function: &JsObject, context: &mut Context) -> bool {
+    let Some(prototype) = js::own_data(function, &js::key("prototype")).and_then(JsValue::into_object) else {
+        return false;
+    };
+    let is_added = |key| matches!(prototype.own_property(key, context), Ok(Some(found)) if found.expect_enumerable());
+    js::ordinary_keys(&prototype).iter().any(is_added)
 }
 
-/// Declares the data, runs the imports and definitions as a cell, and then joins the two.
-pub fn load(bytes: &[u8], state: &Rc<State>, context: &mut Context) -> Result<Step, String> {
-    let Snapshot { nodes, variables } = decode(bytes)?;
-    let mut builder = Builder::new(nodes, context).map_err(|error| error.to_string())?;
-    let mut source = String::new();
-    let quote = |text: &str| serde_json::Value::from(text);
-    for variable @ Variable { name, content, .. } in &variables {
-        let _ = match content {
-            Content::Value(value) if builder.is_known(value) => {
-                declare(variable, builder.value(value, context).map_err(|error| error.to_string())?, state, context);
-                Ok(())
-            }
-            Content::Value(_) => Ok(()),
-            Content::Definition { source: text, is_declaration: true, .. } => writeln!(source, "{text};"),
-            Content::Definition { source: text, .. } => writeln!(source, "const {name} = {text};"),
-            Content::Import { specifier, module_type, export } => {
-                let what = export
-                    .as_ref()
-                    .map_or_else(|| format!("* as {name}"), |export| format!("{{ {} as {name} }}", quote(export)));
-                let with =
-                    module_type.as_ref().map_or_else(String::new, |kind| format!(" with {{ type: {} }}", quote(kind)));
-                writeln!(source, "import {what} from {}{with};", quote(specifier))
-            }
-        };
-    }
-    let join = move |context: &mut Context| -> JsResult<()> {
-        let state = State::of(context);
-        let look_up =
-            |name: &str, context: &mut Context| scope::read(state.scope.slot(&name.into()), context).into_object();
-        let late: Vec<_> =
-            variables.iter().map(|v| matches!(&v.content, Content::Value(value) if !builder.is_known(value))).collect();
-        builder.finish(look_up, context)?;
-        for (variable, is_late) in variables.iter().zip(late) {
-            match (&variable.content, look_up(&variable.name, context)) {
-                (Content::Value(value), _) if is_late => {
-                    declare(variable, builder.value(value, context)?, &state, context)
-                }
-                (Content::Definition { statics, .. }, Some(function)) => builder.define(&function, statics, context)?,
-                _ => {}
-            }
+const DAMAGED: &str = "it is cut short or damaged";
+
+/// Gives a snapshot's nodes, and then its variables.
+#[derive(Clone)]
+pub(super) struct Reader<'a> {
+    nodes_left: usize,
+    rest: &'a [u8],
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(bytes: &'a [u8]) -> Result<Self, &'static str> {
+        let rest = bytes.strip_prefix(MAGIC).ok_or("it is not a Cellar snapshot")?;
+        if rest.first().is_some_and(|&version| version != VERSION) {
+            return Err("it is from a newer version of Cellar");
         }
-        Ok(())
-    };
-    Ok(cell::start_then(cell::internal(source), Some(Box::new(join)), state, context))
+        let intact =
+            bytes.split_last_chunk().filter(|(body, checksum)| crc32fast::hash(body).to_le_bytes() == **checksum);
+        let start = intact.and_then(|(body, _)| postcard::take_from_bytes(body.get(MAGIC.len() + 1..)?).ok());
+        start.map(|(nodes_left, rest)| Self { nodes_left, rest }).ok_or(DAMAGED)
+    }
+
+    pub fn into_variables(self) -> Result<Vec<Variable>, &'static str> {
+        let variables = postcard::from_bytes::<Vec<Variable>>(self.rest).ok().filter(|_| self.nodes_left == 0);
+        let is_reserved = |variable: &Variable| crate::api::RESERVED_NAMES.contains(&&*variable.name);
+        variables.filter(|variables| !variables.iter().any(is_reserved)).ok_or(DAMAGED)
+    }
 }
 
-fn declare(variable: &Variable, value: JsValue, state: &State, context: &mut Context) {
-    let name = JsString::from(&*variable.name);
-    let binding = Binding {
-        slot: state.scope.slot(&name),
-        name,
-        kind: Declared::Let,
-        source: variable.source.as_str().into(),
-        position: Position { line: 1, column: 1 },
-        order: 0,
-        reuse_count: 0,
-        provisional: false,
-        recipe: None,
-    };
-    state.scope.declare(binding, Some(HostValue::Value(value)), false, context);
+impl<'a> Iterator for Reader<'a> {
+    type Item = Cow<'a, Node>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let nodes_left = self.nodes_left.checked_sub(1)?;
+        let (node, rest) = postcard::take_from_bytes(self.rest).ok()?;
+        *self = Self { nodes_left, rest };
+        Some(Cow::Owned(node))
+    }
 }

@@ -213,11 +213,11 @@ pub fn prepare(path: &str, format: Format, modules: &Modules, context: &mut Cont
 }
 
 impl Prepared {
-    /// Saves compiling the file again when this cell runs it.
-    pub fn keep(self, modules: &Modules) {
-        if matches!(self.body, Body::Function(_)) {
-            modules.waiting.borrow_mut().push(self);
-        }
+    /// Saves compiling the file again when this cell runs it. False if there is no code left to run.
+    pub fn keep(self, modules: &Modules) -> bool {
+        let has_code = matches!(self.body, Body::Function(_));
+        modules.waiting.borrow_mut().extend(has_code.then_some(self));
+        has_code
     }
 
     pub fn run(self, importer: Option<&str>, modules: &Modules, context: &mut Context) -> JsResult<JsValue> {

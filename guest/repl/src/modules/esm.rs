@@ -16,7 +16,7 @@ use cellar_syntax::cell::Import;
 use super::commonjs::{self, require_builtin};
 use super::resolve::Mode;
 use super::sources::{DATA_PREFIX, Script};
-use super::{BRIDGE_PREFIX, Format, Location, Modules, load_bridged, paths};
+use super::{BRIDGE_PREFIX, Format, Location, Modules, in_turn, load_bridged, paths};
 use crate::state::State;
 use crate::{globals, js};
 
@@ -44,8 +44,16 @@ impl ModuleLoader for Loader {
                 context,
             ));
         }
-        find(&js::text(request.specifier()), module_type.as_deref(), importer.as_deref(), &state.modules, context)?
-            .load(&state.modules, context)
+        let specifier = request.specifier();
+        let found = find(&js::text(specifier), module_type.as_deref(), importer.as_deref(), &state.modules, context)?;
+        if let (Referrer::Module(module), Some(format @ (Format::CommonJs | Format::Either))) =
+            (&referrer, found.format)
+            && let Some(module) = in_turn::module(&found.path, format, module, specifier, context)?
+        {
+            importer.iter().for_each(|importer| state.modules.sources.note_import(&found.path, importer));
+            return Ok(module);
+        }
+        found.load(&state.modules, context)
     }
 
     fn init_import_meta(self: Rc<Self>, meta: &JsObject, module: &Module, context: &mut Context) {

@@ -2,6 +2,7 @@
 
 mod commonjs;
 mod esm;
+mod in_turn;
 mod paths;
 mod resolve;
 mod sources;
@@ -18,6 +19,7 @@ pub use self::esm::{Linked, Loader, cell_meta, parse_module};
 pub use self::paths::join as join_path;
 use self::resolve::{Mode, Resolver, Unresolved};
 use self::sources::Sources;
+pub use self::sources::run_script;
 use crate::js;
 
 /// The modules that Node has, and that can be named without `node:`.
@@ -239,5 +241,9 @@ impl Modules {
             }
             _ => return Ok(None),
         }))
+    }
+
+    pub fn is_es_module(&self, path: &str, context: &mut Context) -> bool {
+        matches!(self.format(path, context), Ok(Some(Format::Module)))
     }
 }

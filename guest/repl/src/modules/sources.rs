@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use boa_engine::{Context, JsError, JsNativeError, JsResult};
+use boa_engine::{Context, JsError, JsNativeError, JsResult, JsValue, Source};
 use cellar_abi::{Target, host};
 use cellar_syntax::{Lines, Position};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -132,6 +132,14 @@ impl Script {
         let (message, place) = split_syntax_error(native.message());
         syntax_error(message, &self.origin.name, place.and_then(|(line, column)| self.origin.position(line, column)))
     }
+}
+
+/// Runs code in the global scope, as `vm.runInThisContext` does.
+pub fn run_script(code: &str, name: &str, context: &mut Context) -> JsResult<JsValue> {
+    let script = Script::new(name, code, "", false)?;
+    let source = Source::from_bytes(&script.code);
+    let parsed = boa_engine::Script::parse_with_origin(source, None, Some(script.origin.clone()), context);
+    parsed.map_err(|error| script.locate(error))?.evaluate(context)
 }
 
 fn syntax_error(message: &str, path: &str, position: Option<Position>) -> JsError {

@@ -3,16 +3,18 @@
 use boa_engine::{Context, JsValue};
 use cellar_abi::{Channel, Machine, Tool, host};
 
-use super::text::utf8_of;
 use super::{Native, nothing, pairs_value};
 use crate::state::State;
 use crate::{api, js, modules};
+
+/// wasmtime traps on a request for more than 64 MiB.
+const MAX_RANDOM_BYTES: usize = 1 << 20;
 
 pub(super) const NATIVES: &[(&str, Native)] = &[
     ("write", |args, cx| {
         State::of(cx).cells.note_output();
         let channel = if args.string(0)? == "stderr" { Channel::Stderr } else { Channel::Stdout };
-        nothing(host().print(channel, &utf8_of(&args.string(1)?)))
+        nothing(args.data(1, |bytes| host().print(channel, bytes))?)
     }),
     ("platform", |_, cx| {
         let platform = host().platform();
@@ -42,6 +44,7 @@ pub(super) const NATIVES: &[(&str, Native)] = &[
         let source = args.text(0)?;
         api::start_call(None, || Ok(host().run_code(&source)), cx)
     }),
+    ("acceptsDrafts", |_, _| Ok(host().accepts_drafts().into())),
     ("submitDraft", |args, cx| {
         let draft = args.text(0)?;
         api::start_call(Some(&"code.submitBindingDraft".into()), || Ok(host().submit_draft(&draft)), cx)
@@ -57,6 +60,7 @@ pub(super) const NATIVES: &[(&str, Native)] = &[
     ("nextTick", |args, cx| nothing(State::of(cx).jobs.next_tick(args.object(0)?))),
     ("queueMicrotask", |args, cx| nothing(State::of(cx).jobs.queue_microtask(args.object(0)?))),
     ("createRequire", |args, cx| Ok(modules::make_require(Some(&args.text(0)?), cx).into())),
+    ("runScript", |args, cx| modules::run_script(&args.text(0)?, &args.text(1)?, cx)),
     ("builtinModules", |_, cx| Ok(js::array(modules::node_builtins().map(|name| js::string(&name)), cx))),
     ("watch", |args, cx| nothing(State::of(cx).handles.watch(args.handle(0)?, args.object(1)?))),
     ("release", |args, cx| {
@@ -72,9 +76,13 @@ pub(super) const NATIVES: &[(&str, Native)] = &[
     }),
     ("setTimeZone", |args, cx| nothing(State::of(cx).surroundings.choose_time_zone(args.text(0).ok()))),
     ("sleep", |args, _| nothing(host().sleep(args.u32(0)?))),
-    ("commandLine", |_, cx| Ok(js::array(host().command_line().iter().map(|part| js::string(part)), cx))),
+    ("commandLine", |_, cx| Ok(js::array(host().command_line().iter().flatten().map(|part| js::string(part)), cx))),
+    ("isCommand", |_, _| Ok(host().command_line().is_some().into())),
+    ("mayExit", |_, _| Ok(host().may_exit().into())),
+    ("exit", |args, _| nothing(host().exit(args.number(0)? as i32))),
     ("fillRandom", |args, _| {
-        nothing(args.bytes(0, |into| into.copy_from_slice(&host().random_bytes(into.len() as u64)))?)
+        let fill = |piece: &mut [u8]| piece.copy_from_slice(&host().random_bytes(piece.len() as u64));
+        nothing(args.bytes(0, |into| into.chunks_mut(MAX_RANDOM_BYTES).for_each(fill))?)
     }),
 ];
 

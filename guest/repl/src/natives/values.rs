@@ -18,6 +18,10 @@ pub(super) const NATIVES: &[(&str, Native)] = &[
         }
     }),
     ("stringWidth", |args, _| Ok(inspect::width(&args.text(0)?).into())),
+    ("namedKeys", |args, cx| {
+        let keys = args.object(0)?.borrow().shape().keys();
+        Ok(js::array(keys.into_iter().map(JsValue::from), cx))
+    }),
     ("kindOf", |args, _| {
         Ok(args.value(0).as_object().map_or_else(JsValue::undefined, |object| js::string(kind(&object.internals()))))
     }),

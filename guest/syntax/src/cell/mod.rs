@@ -13,6 +13,7 @@
 //! It resolves to `declare` itself when the cell has no result.
 
 mod completion;
+mod loaders;
 mod module_syntax;
 mod rebind;
 mod relax;
@@ -47,6 +48,8 @@ pub struct Declaration {
     pub statement: Range<usize>,
     /// The function or class expression that makes the value, if the value is just that.
     pub definition: Option<Range<usize>>,
+    /// An expression that gives the value again, if it comes straight from `require` or `import()`.
+    pub loader: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -89,6 +92,9 @@ pub struct Uses {
     pub assignments: Vec<(String, u32)>,
     /// Literal arguments of `require` and `import()`, with their offsets.
     pub requests: Vec<(String, u32)>,
+    /// Functions that replace a name, and are used above their declarations. Each is an index into
+    /// [`Cell::declarations`].
+    pub early: Vec<usize>,
     pub import_meta: bool,
     pub returns: bool,
 }
@@ -97,6 +103,10 @@ pub struct Uses {
 pub struct Options<'a> {
     /// Allow redeclaration, and assignment to constants.
     pub stateful: bool,
+    /// As if it began with `'use strict'`.
+    pub strict: bool,
+    /// Hoist the functions of [`Uses::early`] after all.
+    pub is_edit: bool,
     /// Whether the session already has this name. A function that replaces one does not hoist.
     pub is_declared: &'a dyn Fn(&str) -> bool,
 }
@@ -107,10 +117,11 @@ pub fn compile(source: &str, options: Options) -> Result<Cell, SyntaxError> {
         let module = parse::module(source, dialect)?;
         let names = Names::for_source(source);
         let module_syntax::Split { mut body, mut imports, mut declarations } = module_syntax::split(module, &names);
-        let strict = body.first().is_some_and(is_use_strict);
+        let strict = options.strict || body.first().is_some_and(is_use_strict);
 
         completion::capture(&mut body, &names);
         top_level::collect(&mut body, strict, &mut declarations);
+        loaders::note(&body, &mut declarations);
         if options.stateful {
             relax::inner_scopes(&mut body, &names);
         } else {
@@ -121,11 +132,14 @@ pub fn compile(source: &str, options: Options) -> Result<Cell, SyntaxError> {
             Program::Module(Module { body: body.into_iter().map(Into::into).collect(), ..Module::default() });
         let needs = lower::Needs::of(&program);
         let marks = lower::resolve(&mut program);
-        let uses = survey::uses(&mut program, marks, &names, &mut imports, &declarations);
-        lower::typescript(&mut program, marks);
+        let mut uses = survey::uses(&mut program, marks, &names, &mut imports, &declarations);
+        uses.early.retain(|&index| (options.is_declared)(&declarations[index].name));
+        let hoisted = if options.is_edit { std::mem::take(&mut uses.early) } else { Vec::new() };
+        let stays = |name: &str| (options.is_declared)(name) && hoisted.iter().all(|&at| declarations[at].name != name);
+        lower::typescript(&mut program, marks, needs);
 
         let body = program.expect_module().body.into_iter().filter_map(ModuleItem::stmt).collect();
-        let body = top_level::rewrite(body, &declarations, &names, options.is_declared);
+        let body = top_level::rewrite(body, &declarations, &names, &stays);
         let mut program = wrap(strict, load_imports(&imports, &names), body, &names);
         lower::finish(&mut program, marks, needs);
         hide_helpers(&mut program);

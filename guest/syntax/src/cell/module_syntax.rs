@@ -132,6 +132,7 @@ impl Split {
             offset: offset(at.lo),
             statement: range(statement),
             definition: None,
+            loader: None,
         });
         self.declarations.len() - 1
     }

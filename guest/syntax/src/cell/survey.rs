@@ -1,6 +1,6 @@
 //! Notes how a cell uses session names and modules, and replaces `import.meta`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use swc_atoms::Atom;
 use swc_common::SyntaxContext;
@@ -8,7 +8,7 @@ use swc_ecma_ast::*;
 use swc_ecma_utils::find_pat_ids;
 use swc_ecma_visit::{VisitMut, VisitMutWith};
 
-use super::{Declaration, Import, Names, Uses};
+use super::{Declaration, Import, Kind, Names, Uses};
 use crate::lower::Marks;
 use crate::parse::offset;
 
@@ -24,6 +24,9 @@ pub fn uses(
         names,
         reads: HashSet::new(),
         types: HashSet::new(),
+        prompt_uses: Vec::new(),
+        mentions: HashMap::new(),
+        owner: None,
         function_depth: 0,
         uses: Uses::default(),
     };
@@ -34,7 +37,14 @@ pub fn uses(
             imported.optional = survey.types.contains(&name) && !survey.reads.contains(&name);
         }
     }
-    Uses { reads: survey.reads.iter().map(Atom::to_string).collect(), ..survey.uses }
+    let (first_uses, mut declared) = (survey.first_uses(), HashSet::new());
+    let mut is_early = |Declaration { name, kind, offset, .. }: &Declaration| {
+        let name = Atom::from(&**name);
+        let is_used = *kind == Kind::Function && first_uses.get(&name).is_some_and(|used| used < offset);
+        declared.insert(name) && is_used
+    };
+    let early = (0..declarations.len()).filter(|&index| is_early(&declarations[index])).collect();
+    Uses { reads: survey.reads.iter().map(Atom::to_string).collect(), early, ..survey.uses }
 }
 
 struct Survey<'a> {
@@ -42,6 +52,12 @@ struct Survey<'a> {
     names: &'a Names,
     reads: HashSet<Atom>,
     types: HashSet<Atom>,
+    /// Each read by code that may run at once, in order, with its place.
+    prompt_uses: Vec<(Atom, u32)>,
+    /// For each function or class at the top, the names that its code reads.
+    mentions: HashMap<Atom, Vec<Atom>>,
+    /// Set inside a declaration that runs nothing: to the function that it defines, or empty if it copies a variable.
+    owner: Option<Atom>,
     function_depth: u32,
     uses: Uses,
 }
@@ -54,7 +70,31 @@ impl Survey<'_> {
     fn read(&mut self, name: &Ident) {
         if self.is_outer(name) {
             self.reads.insert(name.sym.clone());
+            match &self.owner {
+                Some(owner) => self.mentions.entry(owner.clone()).or_default().push(name.sym.clone()),
+                None => self.prompt_uses.push((name.sym.clone(), offset(name.span.lo))),
+            }
         }
+    }
+
+    fn inside_declaration(&mut self, owner: Option<Atom>, node: &mut impl VisitMutWith<Self>) {
+        let outer = self.owner.clone();
+        self.owner = outer.clone().or(owner.filter(|_| self.function_depth == 0));
+        node.visit_mut_children_with(self);
+        self.owner = outer;
+    }
+
+    /// Where each name may first be read, also by way of the cell's own functions.
+    fn first_uses(&mut self) -> HashMap<Atom, u32> {
+        let mut first = HashMap::new();
+        for (name, at) in std::mem::take(&mut self.prompt_uses) {
+            let mut reached = vec![name];
+            while let Some(name) = reached.pop() {
+                reached.extend(self.mentions.remove(&name).unwrap_or_default());
+                first.entry(name).or_insert(at);
+            }
+        }
+        first
     }
 
     fn assigned(&mut self, name: &Ident, end: u32) {
@@ -98,6 +138,22 @@ impl VisitMut for Survey<'_> {
             _ => {}
         }
         expr.visit_mut_children_with(self);
+    }
+
+    fn visit_mut_decl(&mut self, decl: &mut Decl) {
+        let name = decl.as_fn_decl().map(|decl| &decl.ident).or(decl.as_class().map(|decl| &decl.ident));
+        self.inside_declaration(name.map(|name| name.sym.clone()), decl);
+    }
+
+    fn visit_mut_var_declarator(&mut self, declarator: &mut VarDeclarator) {
+        let owner = match declarator.init.as_deref() {
+            Some(Expr::Ident(_)) => Some(Atom::default()),
+            Some(Expr::Arrow(_) | Expr::Fn(_) | Expr::Class(_)) => {
+                declarator.name.as_ident().map(|name| name.sym.clone())
+            }
+            _ => None,
+        };
+        self.inside_declaration(owner, declarator);
     }
 
     fn visit_mut_prop(&mut self, prop: &mut Prop) {

@@ -25,6 +25,7 @@ pub fn collect(body: &mut Vec<Stmt>, strict: bool, declarations: &mut Vec<Declar
             offset: offset(name.span.lo),
             statement: range(statement),
             definition: definition.map(range),
+            loader: None,
         });
     };
     let variables = |decls: &[VarDeclarator], kind: Kind, statement: Span, add: &mut Declare| {

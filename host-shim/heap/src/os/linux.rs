@@ -26,6 +26,11 @@ pub fn place_in_executable(bytes: &'static [u8]) -> Option<(File, u64)> {
         1
     }
 
+    // SAFETY: this touches no memory.
+    if unsafe { libc::getauxval(libc::AT_BASE) } == 0 {
+        // The loader was run as the program, so `/proc/self/exe` is the loader.
+        return None;
+    }
     let mut search = Search { address: bytes.as_ptr() as u64, offset: None };
     // SAFETY: `search` outlives the call.
     unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut search).cast()) };

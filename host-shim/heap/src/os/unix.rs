@@ -47,8 +47,10 @@ impl Region {
     /// Lets the system take back pages whose contents no longer matter.
     pub fn discard(&self, range: Range<usize>) {
         let (address, len) = self.span(range);
+        // Elsewhere `MADV_DONTNEED` only lowers the pages' priority.
+        let advice = if cfg!(target_os = "linux") { libc::MADV_DONTNEED } else { libc::MADV_FREE };
         // SAFETY: as in `decommit`.
-        unsafe { libc::madvise(address, len, libc::MADV_DONTNEED) };
+        unsafe { libc::madvise(address, len, advice) };
     }
 
     /// A hint that all of a committed range is about to be written.

@@ -1,7 +1,6 @@
 //! `cellar binding`.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use cellar::{
@@ -9,7 +8,7 @@ use cellar::{
 };
 
 use crate::Usage;
-use crate::run::{print, read_text};
+use crate::console::{print, read_text};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -33,7 +32,7 @@ pub enum Command {
 pub struct Add {
     /// The module, or - for standard input. Its imports resolve beside it
     file: PathBuf,
-    /// The default is the file's name, less its extension
+    /// The default is the file's name, less its extension: my-text.ts gives myText
     #[arg(long)]
     name: Option<String>,
     /// The default is the name
@@ -61,7 +60,7 @@ pub struct Add {
     replace: bool,
 }
 
-pub fn run(cellar: &Cellar, command: Command) -> Result<ExitCode> {
+pub fn run(cellar: &Cellar, command: Command) -> Result<crate::Status> {
     let globals = cellar.globals();
     match command {
         Command::List => globals.list().wait()?.iter().for_each(summarise),
@@ -76,14 +75,14 @@ pub fn run(cellar: &Cellar, command: Command) -> Result<ExitCode> {
         Command::Import { file } if !file.exists() => bail!(Usage(format!("there is no file {}", file.display()))),
         Command::Import { file } => print(Channel::Stdout, &format!("imported {}\n", globals.import(file).wait()?)),
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(0)
 }
 
 fn add(globals: &Globals, arguments: Add) -> Result<ReviewedGlobal> {
     let Add { file, name, id, scope, symbols, purpose, instructions, no_declaration, disabled, replace } = arguments;
     let source = read_text(&file)?.trim_start_matches('\u{feff}').to_owned();
     let real = dunce::canonicalize(&file).ok().filter(|_| file != Path::new("-"));
-    let stem = || Some(real.as_ref().and(file.file_stem())?.to_string_lossy().into_owned());
+    let stem = || Some(camel_case(&real.as_ref().and(file.file_stem())?.to_string_lossy()));
     let name = name.or_else(stem).ok_or_else(|| Usage("standard input needs --name".to_owned()))?;
     let id = id.unwrap_or_else(|| name.chars().take(64).collect());
     let old = globals.list().wait()?.into_iter().find(|old| old.entry.id == id);
@@ -92,8 +91,15 @@ fn add(globals: &Globals, arguments: Add) -> Result<ReviewedGlobal> {
     }
     let model_context = ModelContext { include_declaration: !no_declaration, instructions };
     let folder = real.and_then(|file| Some(file.parent()?.to_owned()));
+    let symbols = symbols.iter().map(|symbol| symbol.trim().to_owned()).collect();
     let entry = Global { id, name, scope, symbols, purpose, enabled: !disabled, source, model_context, folder };
     saved(globals.save(entry, old.map(|old| old.version)).wait()?)
+}
+
+fn camel_case(stem: &str) -> String {
+    let mut words = stem.split(['-', '.', ' ']).map(str::chars);
+    let first = words.next().into_iter().flatten();
+    first.chain(words.flat_map(|mut word| word.next().into_iter().flat_map(char::to_uppercase).chain(word))).collect()
 }
 
 fn saved(GlobalSave { saved, conflict, reviewed }: GlobalSave) -> Result<ReviewedGlobal> {

@@ -2,12 +2,11 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::Result;
 use cellar::{Cellar, Channel, EditOutcome, EditRequest, EditStep};
 
-use crate::run::{print, read_text};
+use crate::console::{print, read_text};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -42,7 +41,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(cellar: &Cellar, arguments: Arguments) -> Result<ExitCode> {
+pub fn run(cellar: &Cellar, arguments: Arguments) -> Result<crate::Status> {
     let Arguments { step, path, content_file, find, replace, all, force, from_line, to_line, if_version, json } =
         arguments;
     let content = content_file.as_deref().map(read_text).transpose()?;
@@ -71,7 +70,7 @@ pub fn run(cellar: &Cellar, arguments: Arguments) -> Result<ExitCode> {
     if !json {
         print(Channel::Stdout, &outcome.content.clone().unwrap_or_else(|| report(&path, &outcome)));
     }
-    Ok(ExitCode::from(u8::from(outcome.written.or(outcome.ok) == Some(false))))
+    Ok(i32::from(outcome.written.or(outcome.ok) == Some(false)))
 }
 
 pub fn report(path: &str, outcome: &EditOutcome) -> String {

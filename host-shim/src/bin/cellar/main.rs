@@ -2,13 +2,17 @@
 
 mod binding;
 mod code;
+mod console;
+mod edits;
+mod lines;
 mod mcp;
+mod place;
+mod result;
 mod run;
 mod serve;
 mod sessions;
 mod terminal;
 
-use std::process::ExitCode;
 use std::time::Duration;
 
 use cellar::{Cellar, Channel};
@@ -19,7 +23,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 #[command(name = "cellar", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(flatten)]
-    place: run::Place,
+    place: place::Place,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -48,12 +52,15 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+/// The exit status of the command.
+type Status = i32;
+
 /// A mistake in the arguments or in what they name.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 struct Usage(String);
 
-fn dispatch(Arguments { place, command }: Arguments) -> anyhow::Result<ExitCode> {
+fn dispatch(Arguments { place, command }: Arguments) -> anyhow::Result<Status> {
     let builder = Cellar::builder();
     let Some(command) = command else { return terminal::run(&builder.build()?, place) };
     match command {
@@ -66,16 +73,36 @@ fn dispatch(Arguments { place, command }: Arguments) -> anyhow::Result<ExitCode>
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "cellar", &mut script);
-            run::print(Channel::Stdout, &String::from_utf8(script)?);
-            Ok(ExitCode::SUCCESS)
+            console::print(Channel::Stdout, &String::from_utf8(script)?);
+            Ok(0)
         }
     }
 }
 
-fn main() -> ExitCode {
-    dispatch(Arguments::parse()).unwrap_or_else(|error| {
+/// Node does the same: children and requests soon use up the usual 256 or 1,024.
+#[cfg(unix)]
+fn allow_many_open_files() {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: `limit` outlives both calls.
+    unsafe {
+        libc::getrlimit(libc::RLIMIT_NOFILE, &raw mut limit);
+        // macOS refuses more than the second, though it calls the limit infinite.
+        for wanted in [1 << 20, 10_240].map(|wanted| limit.rlim_max.min(wanted)) {
+            if wanted <= limit.rlim_cur
+                || libc::setrlimit(libc::RLIMIT_NOFILE, &libc::rlimit { rlim_cur: wanted, ..limit }) == 0
+            {
+                break;
+            }
+        }
+    }
+}
+
+fn main() {
+    #[cfg(unix)]
+    allow_many_open_files();
+    console::exit(dispatch(Arguments::parse()).unwrap_or_else(|error| {
         eprintln!("cellar: {error}");
         let is_usage = error.is::<Usage>() || matches!(error.downcast_ref(), Some(cellar::Error::NoFolder(_)));
-        ExitCode::from(if is_usage { 2 } else { 1 })
-    })
+        if is_usage { 2 } else { 1 }
+    }))
 }

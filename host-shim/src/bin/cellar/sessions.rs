@@ -1,14 +1,17 @@
 //! `cellar session`.
 
-use std::path::PathBuf;
-use std::process::ExitCode;
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::{Result, anyhow};
-use cellar::{Access, Cellar, Channel, Options, SessionInfo};
+use cellar::{Access, Cellar, Channel, Options, Session, SessionInfo, Snapshot};
 
-use crate::run::{print, show};
+use crate::console::{self, print};
+use crate::place::close;
+use crate::result::show;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -28,45 +31,78 @@ pub enum Command {
     Delete { name: String },
 }
 
-pub fn run(cellar: &Cellar, command: Command) -> Result<ExitCode> {
+pub fn run(cellar: &Cellar, command: Command) -> Result<crate::Status> {
     match command {
         Command::List => cellar.sessions()?.iter().for_each(summarise),
         Command::Show { name } => {
-            let bindings = cellar.session(&name).bindings().wait()?;
+            let bindings = with(cellar, &name, |session| session.bindings().wait())?;
             cellar.sessions()?.iter().filter(|session| session.name == name).for_each(summarise);
             for binding in bindings {
-                let kind = crate::serve::kind_name(binding.kind);
+                let kind = binding.kind.name();
                 print(Channel::Stdout, &format!("{kind}\t{}\t{}\n", binding.name, binding.preview));
             }
         }
-        Command::Fork { old, new } => cellar.session(old).fork(new, None).wait()?,
-        Command::Undo { name } => cellar.session(name).undo().wait()?,
+        Command::Fork { old, new } => with(cellar, &old, |session| session.fork(new, None).wait())?,
+        Command::Undo { name } => with(cellar, &name, undo)?,
         Command::Export { name, file } => {
-            let snapshot = cellar.session(name).export().wait()?;
-            write_whole(&file, &snapshot.bytes).map_err(|error| anyhow!("cannot write {}: {error}", file.display()))?;
+            let snapshot = with(cellar, &name, |session| session.export().wait())?;
+            write_snapshot(&file, &snapshot.bytes)
+                .map_err(|error| anyhow!("cannot write {}: {error}", file.display()))?;
             for omission in snapshot.omitted {
                 print(Channel::Stderr, &format!("not exported: {}: {}\n", omission.name, omission.reason));
             }
         }
         Command::Import { name, file } => {
             let bytes = std::fs::read(&file).map_err(|error| anyhow!("cannot read {}: {error}", file.display()))?;
-            let options =
-                Options { access: Access::DangerFullAccess, printer: Some(Arc::new(print)), ..Options::default() };
-            let result = cellar.session(name).import(bytes, options).wait();
+            let options = Options {
+                access: Access::DangerFullAccess,
+                printer: Some(Arc::new(console::write)),
+                ..Options::default()
+            };
+            let result = with(cellar, &name, |session| session.import(bytes, options).wait());
             let result = result.map_err(|error| anyhow!("cannot import {}: {error}", file.display()))?;
             show(&result);
-            return Ok(ExitCode::from(u8::from(!result.ok)));
+            return Ok(i32::from(!result.ok));
         }
         Command::Delete { name } => cellar.session(name).delete().wait()?,
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(0)
 }
 
-/// Owner-only, like the store, and never half-written over an earlier export.
-fn write_whole(file: &std::path::Path, bytes: &[u8]) -> std::io::Result<()> {
-    let file = std::path::absolute(file)?;
-    let mut partial = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(&file))?;
-    std::io::Write::write_all(&mut partial, bytes)?;
+fn with<T>(cellar: &Cellar, name: &str, work: impl FnOnce(&Session) -> cellar::Result<T>) -> Result<T> {
+    let session = cellar.session(name);
+    let done = work(&session);
+    close(&session).and(Ok(done?))
+}
+
+/// Says which cell it took back, since one that only looked at something counts too.
+pub fn undo(session: &Session) -> cellar::Result<()> {
+    let last = session.history().wait()?.cells.pop();
+    session.undo().wait()?;
+    if let Some(cell) = last {
+        print(
+            Channel::Stderr,
+            &format!("undid cell {}: {}\n", cell.number, cell.source.trim().lines().next().unwrap_or_default()),
+        );
+    }
+    Ok(())
+}
+
+/// Owner-only, like the store. It replaces only an earlier export, and never leaves half of one.
+fn write_snapshot(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    if let Ok(found) = file.metadata() {
+        if !found.is_file() {
+            return std::fs::write(file, bytes);
+        }
+        let mut start = Vec::new();
+        File::open(file)?.take(Snapshot::MAGIC.len() as u64).read_to_end(&mut start)?;
+        if !Snapshot::MAGIC.starts_with(&start) {
+            return Err(io::Error::other("it exists, and is not a snapshot"));
+        }
+    }
+    let file = dunce::canonicalize(file).or_else(|_| std::path::absolute(file))?;
+    let mut partial = tempfile::NamedTempFile::new_in(dunce::canonicalize(file.parent().unwrap_or(&file))?)?;
+    partial.write_all(bytes)?;
     partial.as_file().sync_all()?;
     partial.persist(&file).map(drop).map_err(|failure| failure.error)
 }

@@ -3,27 +3,28 @@
 use cellar::Tool;
 use serde_json::Value;
 
-/// Past this, the remaining tools are only named, and the model looks them up.
+/// Past this, the model looks the remaining tools up.
 const MAX_DECLARED_BYTES: usize = 12_000;
 const MAX_COMMENT_CHARS: usize = 240;
 const MAX_DEPTH: usize = 6;
 
-pub fn describe(tools: &[Tool]) -> String {
-    let (mut declared, mut named) = (String::new(), Vec::new());
-    for tool in tools {
-        let declaration = declare(tool);
+pub fn introduce(tools: &[Tool]) -> String {
+    format!(
+        "Cells can call other tools, as `await tools.NAME(args)`. One with no declared result gives its text, its \
+         structured content, or a list of content blocks. `await capabilities.search({{ query }})` gives full \
+         descriptions and schemas. The tools are: {}.",
+        tools.iter().map(|tool| key(&tool.name)).collect::<Vec<_>>().join(", ")
+    )
+}
+
+pub fn declare_all(tools: &[Tool]) -> String {
+    let mut declared = String::new();
+    for declaration in tools.iter().map(declare) {
         if declared.len() + declaration.len() <= MAX_DECLARED_BYTES {
-            declared += &declaration
-        } else {
-            named.push(key(&tool.name))
+            declared += &declaration;
         }
     }
-    let more = if named.is_empty() { String::new() } else { format!("It also has: {}. ", named.join(", ")) };
-    format!(
-        "Cells can call other tools. One with no declared result gives its text, its structured content, or a list of \
-         content blocks.\n```ts\ndeclare const tools: {{\n{declared}}}\n```\n{more}\
-         `await capabilities.search({{ query }})` gives full descriptions and schemas."
-    )
+    format!("```ts\ndeclare const tools: {{\n{declared}}}\n```")
 }
 
 fn declare(tool: &Tool) -> String {

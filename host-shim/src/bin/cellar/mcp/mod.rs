@@ -1,12 +1,12 @@
 //! `cellar mcp`: one session and the file editor, as the tools of an MCP server.
 
 mod declarations;
+mod launch;
 mod pipes;
 mod servers;
 mod upstream;
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -21,16 +21,18 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::value::to_raw_value;
 use tokio::sync::{Mutex, oneshot, watch};
 
-use self::pipes::{Input, Output};
+use self::pipes::{Input, Output, transport};
 use self::upstream::{Calls, Upstream};
-use crate::run::Place;
-use crate::serve::{params, wire};
+use crate::place::{Place, close};
+use crate::{edits, lines};
 
 /// What fits a model's context. The rest is cut out of the middle.
 const MAX_OUTPUT_BYTES: usize = 100_000;
 /// How long requests may go on once the client has closed its end.
 const PARTING_TIME: Duration = Duration::from_secs(1);
 const PROGRESS_PERIOD: Duration = Duration::from_secs(1);
+const NO_PROJECT: &str =
+    "Files are read-only: this server was not started in a project. To allow writing, the user adds `--cwd FOLDER`.";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -41,46 +43,61 @@ pub struct Arguments {
     servers: Option<PathBuf>,
 }
 
-pub fn serve(cellar: &Cellar, Arguments { place, servers }: Arguments) -> Result<ExitCode> {
-    let servers = servers.as_deref().map(servers::read).transpose()?.unwrap_or_default();
-    let (session, options) = place.open(cellar, Access::WorkspaceWrite)?;
-    let (input, output) = wire::take_stdio()?;
+pub fn serve(cellar: &Cellar, Arguments { place, servers }: Arguments) -> Result<crate::Status> {
+    let workspace = std::path::absolute(place.cwd.as_deref().unwrap_or(".".as_ref()))?;
+    let servers = servers.map(|file| launch::read(&file, &workspace)).transpose()?.unwrap_or_default();
+    let lacks_project = place.cwd.is_none() && place.access.is_none() && holds_home(&workspace);
+    let (session, options) =
+        place.open(cellar, if lacks_project { Access::ReadOnly } else { Access::WorkspaceWrite })?;
+    let (input, output) = lines::take_stdio()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let (leaving, has_left) = watch::channel(());
     let input = Input::new(input, || drop(leaving))?;
-    let upstream = Arc::new(Upstream::new(servers));
+    let upstream = Arc::new(Upstream::new(servers.into_iter().map(servers::Server::new).collect()));
     let limits = Limits { output_bytes: MAX_OUTPUT_BYTES, ..Limits::default() };
+    let session = Arc::new(Mutex::new(session));
     let server = Server {
-        session: Mutex::new(session),
+        session: session.clone(),
         editor: cellar.editor(),
         globals: cellar.globals(),
         options: Options { limits, ..options },
         upstream: upstream.clone(),
         has_left,
+        lacks_project,
     };
     runtime.block_on(async {
         // The client need not wait for the other servers until it asks for tools.
         let starting = upstream.clone();
         tokio::spawn(async move { starting.catalog().await });
-        let ended = match server.serve((input, Output(output))).await {
+        let ended = match server.serve(transport(input, Output(output))).await {
             Ok(service) => service.waiting().await.map(drop).map_err(Into::into),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.into()),
         };
         upstream.stop().await;
-        ended.map(|()| ExitCode::SUCCESS)
+        close(&*session.lock().await).and(ended).map(|()| 0)
     })
 }
 
 struct Server {
     /// Locked for a whole cell, so that a cancel stops no other.
-    session: Mutex<Session>,
+    session: Arc<Mutex<Session>>,
     editor: Editor,
     globals: Globals,
     options: Options,
     upstream: Arc<Upstream>,
     /// Closed with standard input.
     has_left: watch::Receiver<()>,
+    lacks_project: bool,
+}
+
+/// Desktop clients start their servers in the home folder or in `/`, which nobody chose as a workspace.
+fn holds_home(folder: &std::path::Path) -> bool {
+    dirs::home_dir().and_then(|home| dunce::canonicalize(home).ok()).is_some_and(|home| home.starts_with(folder))
+}
+
+fn identity() -> Implementation {
+    Implementation::new("cellar", env!("CARGO_PKG_VERSION"))
 }
 
 fn start<T: Send + 'static>(request: Pending<T>) -> oneshot::Receiver<cellar::Result<T>> {
@@ -135,7 +152,7 @@ impl Server {
         let mut running = if is_edit {
             let [literal, regex] =
                 ["edits", "regex_edits"].map(|name| arguments.get(name).and_then(|list| to_raw_value(list).ok()));
-            start(session.edit(params::cell_edits(literal.as_deref(), regex.as_deref())?, None, cell("")))
+            start(session.edit(edits::parse(literal.as_deref(), regex.as_deref())?, None, cell("")))
         } else {
             let code = arguments.get("code").and_then(|code| code.as_str()).context("`code` must be a string")?;
             start(session.run(cell(code)))
@@ -149,7 +166,7 @@ impl Server {
         };
         let images = calls.end();
         let result: CellResult = result??;
-        let lines: Vec<_> = result.logs.iter().cloned().chain(crate::run::shown(&result, str::to_owned)).collect();
+        let lines: Vec<_> = result.logs.iter().cloned().chain(crate::result::shown(&result, str::to_owned)).collect();
         let text = if lines.is_empty() { "(no output)".to_owned() } else { lines.join("\n") };
         Ok(answer(result.ok, [ContentBlock::text(text)].into_iter().chain(images).collect()))
     }
@@ -169,7 +186,7 @@ impl Server {
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let capabilities = ServerCapabilities::builder().enable_tools().build();
-        ServerConfig::new(capabilities).with_server_info(Implementation::new("cellar", env!("CARGO_PKG_VERSION")))
+        ServerConfig::new(capabilities).with_server_info(identity())
     }
 
     async fn list_tools(
@@ -182,7 +199,8 @@ impl ServerHandler for Server {
         // If the store cannot be read, the first cell says so.
         let globals = start(self.globals.context(self.options.globals.clone())).await.ok().and_then(Result::ok);
         let catalog = self.upstream.catalog().await;
-        let additions = catalog.summary().chain(globals.map(|context| context.text));
+        let warning = self.lacks_project.then(|| NO_PROJECT.to_owned());
+        let additions = warning.into_iter().chain(catalog.summary(globals.map(|context| context.text)));
         let description = tools[0].description.get_or_insert_default().to_mut();
         description.extend(additions.filter(|text| !text.is_empty()).map(|text| format!("\n\n{text}")));
         Ok(ListToolsResult::with_all_items(tools))
@@ -194,7 +212,9 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         call: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let arguments = request.arguments.unwrap_or_default();
+        let mut arguments = request.arguments.unwrap_or_default();
+        // Some models fill in every optional field.
+        arguments.retain(|_, value| !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty()));
         let result = match &*request.name {
             name @ ("run_code" | "edit_run_code") => tokio::select! {
                 result = self.run(name == "edit_run_code", arguments, &call) => result,

@@ -15,6 +15,10 @@ use super::declarations;
 use super::servers::Server;
 
 const MAX_IMAGES: usize = 8;
+/// In base64. A client may hang up on a message of 10 MB.
+const MAX_IMAGE_BYTES: usize = 4_000_000;
+/// Those that models take.
+const IMAGE_TYPES: [&str; 4] = ["image/gif", "image/jpeg", "image/png", "image/webp"];
 
 /// A server's tools, or why it has none.
 type Listing = Result<Vec<rmcp::model::Tool>, String>;
@@ -93,10 +97,11 @@ impl Catalog {
         Self { listings, tools, routes }
     }
 
-    /// The paragraphs that the description of `run_code` adds.
-    pub fn summary(&self) -> impl Iterator<Item = String> {
+    /// The paragraphs that the description of `run_code` adds. Some clients show only its start.
+    pub fn summary(&self, globals: Option<String>) -> impl Iterator<Item = String> {
         let failures = self.listings.iter().filter_map(|listing| listing.as_ref().err().cloned());
-        (!self.tools.is_empty()).then(|| declarations::describe(&self.tools)).into_iter().chain(failures)
+        let tools = Some(&self.tools[..]).filter(|tools| !tools.is_empty());
+        failures.chain(tools.map(declarations::introduce)).chain(globals).chain(tools.map(declarations::declare_all))
     }
 }
 
@@ -121,15 +126,27 @@ impl Calls {
     }
 }
 
+fn keep_image(block: &ContentBlock, kept: &mut Vec<ContentBlock>) {
+    let bytes: usize =
+        kept.iter().chain([block]).filter_map(ContentBlock::as_image).map(|image| image.data.len()).sum();
+    let is_image = block.as_image().is_some_and(|image| IMAGE_TYPES.contains(&&*image.mime_type));
+    if is_image && kept.len() < MAX_IMAGES && bytes <= MAX_IMAGE_BYTES {
+        kept.push(block.clone());
+    }
+}
+
 /// Structured content if there is any, or else the text if there is nothing but text, or else all blocks.
 fn value_of(result: &CallToolResult) -> Result<Box<RawValue>> {
     let texts: Vec<_> = result.content.iter().filter_map(|block| Some(&*block.as_text()?.text)).collect();
-    Ok(match &result.structured_content {
-        _ if result.is_error == Some(true) => bail!(texts.join("\n")),
-        Some(value) => to_raw_value(value),
-        None if texts.len() == result.content.len() => to_raw_value(&texts.join("\n")),
-        None => to_raw_value(&result.content),
-    }?)
+    let value = match &result.structured_content {
+        Some(value) if !value.is_null() || texts.is_empty() => to_raw_value(value),
+        _ if texts.len() == result.content.len() => to_raw_value(&texts.join("\n")),
+        _ => to_raw_value(&result.content),
+    }?;
+    if result.is_error == Some(true) {
+        bail!(if texts.is_empty() { value.to_string() } else { texts.join("\n",) });
+    }
+    Ok(value)
 }
 
 impl Tools for Calls {
@@ -147,11 +164,7 @@ impl Tools for Calls {
             let request = CallToolRequestParams::new(tool).with_arguments(arguments);
             let result = async { anyhow::Ok(server.peer().await?.call_tool(request).await?) }.await;
             let result = result.with_context(|| format!("the server {} failed", server.name));
-            let mut images = images.lock();
-            images.extend(
-                result.iter().flat_map(|result| &result.content).filter(|block| block.as_image().is_some()).cloned(),
-            );
-            images.truncate(MAX_IMAGES);
+            result.iter().flat_map(|result| &result.content).for_each(|block| keep_image(block, &mut images.lock()));
             reply.send(result.and_then(|result| value_of(&result)).map_err(|error| format!("{error:#}")));
         };
         let mut open = self.open.lock();

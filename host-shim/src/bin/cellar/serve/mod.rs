@@ -1,28 +1,30 @@
 //! `cellar serve`. This thread only reads and routes: each session answers from its own.
 
 mod globals;
-pub mod params;
+mod params;
+mod tools;
 mod views;
 pub mod wire;
 
 use std::collections::HashMap;
 use std::io::BufReader;
 use std::num::NonZeroUsize;
-use std::process::ExitCode;
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::SystemTime;
 
-use cellar::{CellResult, Cellar, Editor, Error, Globals, Pending, Reply, Session, Tool, Tools};
+use cellar::{Access, CellResult, Cellar, Editor, Error, Globals, Pending, Session};
 use serde::Serialize;
 use serde_json::json;
 use serde_json::value::RawValue;
 
-use self::params::{ApplyEdits, Checkpoint, Fork, Inspect, Named, Run, Undo};
-pub use self::views::kind_name;
-use self::wire::{Line, MAX_LINE_BYTES, Message, Peer, RpcError};
+use self::params::{ApplyEdits, Checkpoint, Fork, Inspect, Named, Restrict, Run, Undo};
+use self::tools::ClientTools;
+use self::wire::{Message, Peer, RpcError};
+use crate::edits;
+use crate::lines::{self, Line, MAX_LINE_BYTES};
 
-pub fn serve(cellar: Cellar) -> anyhow::Result<ExitCode> {
-    let (input, output) = wire::take_stdio()?;
+pub fn serve(cellar: Cellar) -> anyhow::Result<crate::Status> {
+    let (input, output) = lines::take_stdio()?;
     let mut input = BufReader::with_capacity(64 << 10, input);
     let mut server = Server {
         utility: cellar.scratch_session(),
@@ -34,9 +36,9 @@ pub fn serve(cellar: Cellar) -> anyhow::Result<ExitCode> {
     };
     let mut line = Vec::new();
     loop {
-        match wire::read_line(&mut input, &mut line)? {
+        match lines::read_line(&mut input, &mut line)? {
             Line::Read if line.trim_ascii().is_empty() => {}
-            Line::Read => server.receive(wire::well_formed(&mut line)),
+            Line::Read => server.receive(lines::well_formed(&mut line)),
             Line::TooLong => {
                 let message = format!("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20);
                 server.peer.fail(None, RpcError::request(message));
@@ -46,14 +48,17 @@ pub fn serve(cellar: Cellar) -> anyhow::Result<ExitCode> {
     }
     server.peer.close();
     // Queued behind each session's last request, and all at once, since closing syncs.
-    let (done, all_done) = std::sync::mpsc::channel::<()>();
+    let (done, all_done) = std::sync::mpsc::channel();
     for held in server.sessions.values() {
         let done = done.clone();
-        held.session.close().then(move |_| drop(done));
+        held.session.close().then(move |closed| drop(done.send(closed)));
     }
     drop(done);
-    let _ = all_done.recv();
-    Ok(ExitCode::SUCCESS)
+    let losses = all_done
+        .iter()
+        .filter_map(Result::err)
+        .inspect(|error| eprintln!("cellar: the last changes are lost: {error}"));
+    Ok((losses.count() > 0).into())
 }
 
 struct Held {
@@ -61,6 +66,8 @@ struct Held {
     is_stored: bool,
     /// Has one more owner for each cell that is running or queued.
     cells: Arc<()>,
+    /// The last cell's access mode and folder, which an edit keeps unless it gives its own.
+    last_place: (Option<Access>, Option<PathBuf>),
 }
 
 struct Server {
@@ -109,13 +116,14 @@ impl Server {
                     now.send(Err::<(), _>(error));
                 }
             }
-            None if message.result.is_some() || message.error.is_some() => self.peer.settle(&message),
+            // A client's `JSON.stringify` leaves out a result that is `undefined`.
+            None if self.peer.settle(&message) || message.result.is_some() || message.error.is_some() => {}
             None => self.peer.fail(message.id, RpcError::request("a message needs a method, a result or an error")),
         }
     }
 
     /// The session of that name. `store` decides how one that is not loaded is opened.
-    fn held(&mut self, name: &str, store: Option<bool>) -> &Held {
+    fn held(&mut self, name: &str, store: Option<bool>) -> &mut Held {
         let is_stale = |held: &Held| store.is_some_and(|store| store != held.is_stored) && !held.session.is_loaded();
         if self.sessions.get(name).is_none_or(is_stale) {
             if self.sessions.len() == self.sessions.capacity() {
@@ -123,9 +131,10 @@ impl Server {
             }
             let is_stored = store.unwrap_or(true);
             let session = if is_stored { self.cellar.session(name) } else { self.cellar.scratch_session() };
-            self.sessions.insert(name.to_owned(), Held { session, is_stored, cells: Arc::default() });
+            self.sessions
+                .insert(name.to_owned(), Held { session, is_stored, cells: Arc::default(), last_place: (None, None) });
         }
-        &self.sessions[name]
+        self.sessions.get_mut(name).expect("it was just added")
     }
 
     fn dispatch(&mut self, method: &str, params: Option<&RawValue>, answer: Answer) -> Result<(), RpcError> {
@@ -150,7 +159,7 @@ impl Server {
                     Err(Error::Edit(reason)) => Ok(json!({ "edited": false, "reason": reason })),
                     Err(error) => Err(error),
                 };
-                match params::cell_edits(edits.as_deref(), regex_edits.as_deref()) {
+                match edits::parse(edits.as_deref(), regex_edits.as_deref()) {
                     Ok(edits) => answer.send_later(self.utility.edit_source(code, edits), present),
                     Err(error) => answer.send(present(Err(error)).map_err(Into::into)),
                 }
@@ -175,32 +184,33 @@ impl Server {
                 Ok(unless_missing(history)?.unwrap_or_default())
             }),
             "undo" => {
-                let Undo { session, cells } = params::parse(params)?;
+                let Undo { session, cells, label } = params::parse(params)?;
                 answer.send_later(
-                    self.held(&session, None).session.undo_cells(cells.unwrap_or(NonZeroUsize::MIN)),
+                    self.held(&session, None).session.undo_cells(cells.unwrap_or(NonZeroUsize::MIN), label),
                     nothing,
                 );
             }
             "checkpoint" => {
-                let Checkpoint { session, action, name } = params::parse(params)?;
-                answer.send_later(self.held(&session, None).session.checkpoint(action, name), nothing);
+                let Checkpoint { session, action, name, label } = params::parse(params)?;
+                answer.send_later(self.held(&session, None).session.checkpoint(action, name, label), nothing);
+            }
+            "restrict" => {
+                let Restrict { session, access } = params::parse(params)?;
+                let held = self.held(&session, None);
+                held.last_place.0 = Some(access.min(held.last_place.0.unwrap_or_default()));
+                answer.send_later(held.session.restrict(access), nothing);
             }
             "fork" => {
                 let Fork { session, to, label } = params::parse(params)?;
                 answer.send_later(self.held(&session, None).session.fork(to, label), nothing);
             }
-            "close" => answer.send_later(self.held(&name()?, None).session.close(), nothing),
+            "close" => answer.send_later(self.held(&name()?, None).session.close(), |closed| closed.map(|_| json!({}))),
             "delete" => answer.send_later(self.held(&name()?, None).session.delete(), |result| {
                 Ok(json!({ "deleted": unless_missing(result)?.is_some() }))
             }),
             "sessions" => {
-                let describe = |session: cellar::SessionInfo| {
-                    let modified = session.modified.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-                    json!({ "name": session.name, "cells": session.cells, "bytes": session.bytes, "modified": modified.as_millis() })
-                };
-                answer.send(Ok(
-                    json!({ "sessions": self.cellar.sessions()?.into_iter().map(describe).collect::<Vec<_>>() }),
-                ));
+                let sessions: Vec<_> = self.cellar.sessions()?.into_iter().map(views::session).collect();
+                answer.send(Ok(json!({ "sessions": sessions })));
             }
             _ => return globals::dispatch(&self.globals, method, params, answer),
         }
@@ -220,12 +230,16 @@ impl Server {
         let list = params.tools.take().or(accepts_drafts.then(Vec::new));
         let tools =
             list.map(|list| ClientTools { peer: self.peer.clone(), session: session.clone(), list, accepts_drafts });
-        let edits =
-            params.code.is_none().then(|| params::cell_edits(params.edits.as_deref(), params.regex_edits.as_deref()));
+        let edits = params.code.is_none().then(|| edits::parse(params.edits.as_deref(), params.regex_edits.as_deref()));
         let expected = params.expected_call;
+        let held = self.held(&session, Some(store));
+        if edits.is_some() {
+            let (access, cwd) = held.last_place.clone();
+            (params.access, params.cwd) = (params.access.or(access), params.cwd.or(cwd));
+        }
+        held.last_place = (params.access, params.cwd.clone());
         let mut cell = params.into_cell();
         cell.options.tools = tools.map(|tools| Arc::new(tools) as _);
-        let held = self.held(&session, Some(store));
         let running = held.cells.clone();
         let present = move |result| {
             drop(running);
@@ -246,33 +260,5 @@ fn unless_missing<T>(result: cellar::Result<T>) -> cellar::Result<Option<T>> {
     match result {
         Err(Error::NoSuchSession(_)) => Ok(None),
         result => result.map(Some),
-    }
-}
-
-/// Tools that the client runs.
-struct ClientTools {
-    peer: Arc<Peer>,
-    session: String,
-    list: Vec<Tool>,
-    accepts_drafts: bool,
-}
-
-impl Tools for ClientTools {
-    fn list(&self) -> &[Tool] {
-        &self.list
-    }
-
-    fn accepts_drafts(&self) -> bool {
-        self.accepts_drafts
-    }
-
-    fn call(&self, name: &str, args: &RawValue, reply: Reply) {
-        #[derive(Serialize)]
-        struct Call<'a> {
-            session: &'a str,
-            name: &'a str,
-            args: &'a RawValue,
-        }
-        self.peer.call("tool", Call { session: &self.session, name, args }, reply);
     }
 }

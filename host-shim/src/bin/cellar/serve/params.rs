@@ -4,10 +4,7 @@ use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use cellar::{
-    Access, BindingUpdates, Cell, CellEdits, CheckpointAction, GlobalChoice, Limits, LiteralEdit, Options, RegexEdit,
-    Tool,
-};
+use cellar::{Access, BindingUpdates, Cell, CheckpointAction, GlobalChoice, Limits, Options, Tool};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -47,6 +44,14 @@ pub struct Fork {
 pub struct Undo {
     pub session: String,
     pub cells: Option<NonZeroUsize>,
+    pub label: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Restrict {
+    pub session: String,
+    pub access: Access,
 }
 
 #[derive(Deserialize)]
@@ -55,6 +60,7 @@ pub struct Checkpoint {
     pub session: String,
     pub action: CheckpointAction,
     pub name: String,
+    pub label: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -93,40 +99,6 @@ pub struct ApplyEdits {
     pub regex_edits: Option<Box<RawValue>>,
 }
 
-/// A model writes these, so a mistake in them is an answer for the model and not a protocol error.
-pub fn cell_edits(literal: Option<&RawValue>, regex: Option<&RawValue>) -> cellar::Result<CellEdits> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Literal {
-        old_string: String,
-        new_string: String,
-    }
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Regex {
-        pattern: String,
-        flags: String,
-        replacement: String,
-        expected_matches: u32,
-    }
-    fn list<T: serde::de::DeserializeOwned>(name: &str, json: &RawValue) -> cellar::Result<impl Iterator<Item = T>> {
-        let list = serde_path_to_error::deserialize::<_, Vec<T>>(&mut serde_json::Deserializer::from_str(json.get()));
-        list.map(Vec::into_iter).map_err(|error| cellar::Error::Edit(format!("in {name}: {error}")))
-    }
-    let from_literal = |edit: Literal| LiteralEdit { old: edit.old_string, new: edit.new_string };
-    let from_regex = |Regex { pattern, flags, replacement, expected_matches }| RegexEdit {
-        pattern,
-        flags,
-        replacement,
-        expected_matches,
-    };
-    match (literal, regex) {
-        (Some(json), None) => Ok(CellEdits::Literal(list("edits", json)?.map(from_literal).collect())),
-        (None, Some(json)) => Ok(CellEdits::Regex(list("regex_edits", json)?.map(from_regex).collect())),
-        _ => Err(cellar::Error::Edit("give exactly one of edits and regex_edits".to_owned())),
-    }
-}
-
 /// Of `run` and of `edit`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -139,9 +111,11 @@ pub struct Run {
     #[serde(rename = "expected_target_call_seq")]
     pub expected_call: Option<u64>,
     call_seq: Option<u64>,
+    #[serde(default)]
+    is_edit: bool,
     max_nested_run_code_depth: Option<u32>,
-    cwd: Option<PathBuf>,
-    access: Option<Access>,
+    pub cwd: Option<PathBuf>,
+    pub access: Option<Access>,
     pub tools: Option<Vec<Tool>>,
     binding_updates: Option<BindingUpdates>,
     #[serde(default)]
@@ -186,6 +160,12 @@ impl Run {
             globals: self.globals.0,
             ..Options::default()
         };
-        Cell { label: self.label, call_number: self.call_seq, options, ..Cell::new(self.code.unwrap_or_default()) }
+        Cell {
+            label: self.label,
+            call_number: self.call_seq,
+            is_edit: self.is_edit,
+            options,
+            ..Cell::new(self.code.unwrap_or_default())
+        }
     }
 }

@@ -1,21 +1,14 @@
 //! A session's variables and values, as the protocol shows them.
 
-use cellar::{Binding, BindingKind, Child, Page};
-use serde_json::{Value, json};
+use std::time::UNIX_EPOCH;
 
-pub fn kind_name(kind: BindingKind) -> &'static str {
-    match kind {
-        BindingKind::Variable => "variable",
-        BindingKind::Function => "function",
-        BindingKind::Class => "class",
-        BindingKind::Import => "import",
-    }
-}
+use cellar::{Binding, Child, Page, SessionInfo};
+use serde_json::{Value, json};
 
 pub fn binding(binding: Binding) -> Value {
     json!({
         "name": binding.name,
-        "kind": kind_name(binding.kind),
+        "kind": binding.kind.name(),
         "source": binding.source,
         "line": binding.position.line,
         "column": binding.position.column,
@@ -39,4 +32,9 @@ pub fn page(Page { summary, columns, children }: Page) -> Value {
         page["columns"] = columns.into();
     }
     page
+}
+
+pub fn session(SessionInfo { name, cells, bytes, modified }: SessionInfo) -> Value {
+    let modified = modified.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis();
+    json!({ "name": name, "cells": cells, "bytes": bytes, "modified": modified })
 }

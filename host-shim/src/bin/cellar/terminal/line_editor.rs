@@ -13,7 +13,7 @@ use reedline::{
 };
 
 use super::{COMMANDS, is_unfinished, paint};
-use crate::run::print;
+use crate::console;
 
 const HISTORY_LINES: usize = 5000;
 const MENU: &str = "completions";
@@ -32,7 +32,7 @@ impl LineEditor {
         let complete = ReedlineEvent::UntilFound(vec![ReedlineEvent::Menu(MENU.to_owned()), ReedlineEvent::MenuNext]);
         keys.add_binding(KeyModifiers::NONE, KeyCode::Tab, complete);
         let history =
-            cellar.home().ok().and_then(|home| FileBackedHistory::with_file(HISTORY_LINES, home.join("history")).ok());
+            cellar.history_file().ok().and_then(|file| FileBackedHistory::with_file(HISTORY_LINES, file).ok());
         let printer = ExternalPrinter::new(1024);
         let above_prompt = printer.sender();
         let editor = Reedline::create()
@@ -52,10 +52,11 @@ impl LineEditor {
 
     pub fn printer(&self) -> Printer {
         let (above_prompt, is_reading) = (self.above_prompt.clone(), self.is_reading.clone());
-        Arc::new(move |channel, text| {
+        Arc::new(move |channel, bytes| {
+            let line = || String::from_utf8_lossy(bytes).trim_end_matches('\n').to_owned();
             // A full queue must not block the session, which the editor may be waiting for.
-            if !is_reading.load(SeqCst) || above_prompt.try_send(text.trim_end_matches('\n').to_owned()).is_err() {
-                print(channel, text);
+            if !is_reading.load(SeqCst) || above_prompt.try_send(line()).is_err() {
+                console::write(channel, bytes);
             }
         })
     }

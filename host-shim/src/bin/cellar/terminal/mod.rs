@@ -2,16 +2,18 @@
 
 mod line_editor;
 mod paint;
+mod script;
 
-use std::io::{self, BufRead, IsTerminal};
-use std::process::ExitCode;
+use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
 use anyhow::Result;
 use cellar::{Access, Cell, Cellar, Channel, Error, Options, Presentation, Printer, Session};
 
 use self::line_editor::LineEditor;
-use crate::run::{Place, print};
+use self::script::Script;
+use crate::console::{self, print};
+use crate::place::{Place, close};
 
 const HELP: &str = "\
 .help   Show this
@@ -30,23 +32,24 @@ struct Repl {
     has_failed: bool,
 }
 
-pub fn run(cellar: &Cellar, place: Place) -> Result<ExitCode> {
+pub fn run(cellar: &Cellar, place: Place) -> Result<crate::Status> {
     let is_interactive = io::stdin().is_terminal() && io::stdout().is_terminal();
     let has_colours = is_interactive && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let (session, options) = place.open(cellar, Access::DangerFullAccess)?;
     let options = Options {
         presentation: Some(Presentation::Terminal(has_colours)),
-        printer: Some(Arc::new(print) as Printer),
+        printer: Some(Arc::new(console::write) as Printer),
         ..options
     };
     let mut repl = Repl { session: Arc::new(session), options, has_colours, has_failed: false };
     // Work on the text that is being typed must not wait for a timer of the session.
     let text = Arc::new(cellar.scratch_session());
-    if is_interactive { repl.converse(cellar, text) } else { repl.read_piped(&text) }
+    let status = if is_interactive { repl.converse(cellar, text) } else { repl.read_piped(&text) }?;
+    close(&repl.session).map(|()| status)
 }
 
 impl Repl {
-    fn converse(&mut self, cellar: &Cellar, text: Arc<Session>) -> Result<ExitCode> {
+    fn converse(&mut self, cellar: &Cellar, text: Arc<Session>) -> Result<crate::Status> {
         let mut editor = LineEditor::new(cellar, self.session.clone(), text, self.has_colours);
         self.options.printer = Some(editor.printer());
         let session = Arc::downgrade(&self.session);
@@ -57,21 +60,18 @@ impl Repl {
                 break;
             }
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(0)
     }
 
-    fn read_piped(&mut self, text: &Session) -> Result<ExitCode> {
-        let mut input = String::new();
-        for line in io::stdin().lock().lines() {
-            input += line?.trim_start_matches('\u{feff}');
-            input.push('\n');
-            if !is_unfinished(text, &input) && !self.take(std::mem::take(&mut input))? {
-                return Ok(ExitCode::from(u8::from(self.has_failed)));
+    fn read_piped(&mut self, text: &Session) -> Result<crate::Status> {
+        let mut script = Script::from_standard_input(text)?;
+        while let Some(input) = script.next_cell()? {
+            if !self.take(input)? {
+                return Ok(self.has_failed.into());
             }
         }
-        self.take(input)?;
         match self.session.finish_pending_work().wait() {
-            Ok(_) | Err(Error::NoSuchSession(_)) => Ok(ExitCode::from(u8::from(self.has_failed))),
+            Ok(_) | Err(Error::NoSuchSession(_)) => Ok(i32::from(self.has_failed)),
             Err(error) => Err(error.into()),
         }
     }
@@ -85,7 +85,7 @@ impl Repl {
                 print(Channel::Stdout, HELP);
                 Ok(())
             }
-            ".undo" => self.session.undo().wait(),
+            ".undo" => crate::sessions::undo(&self.session),
             ".vars" => self.session.bindings().wait().map(|bindings| {
                 bindings
                     .iter()

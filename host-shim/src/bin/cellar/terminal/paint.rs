@@ -4,8 +4,6 @@ use cellar::{Binding, Token, TokenKind};
 use nu_ansi_term::{Color, Style};
 use reedline::StyledText;
 
-use crate::serve::kind_name;
-
 fn paint(style: Style, text: &str, has_colours: bool) -> String {
     if has_colours && !text.is_empty() { style.paint(text).to_string() } else { text.to_owned() }
 }
@@ -48,6 +46,6 @@ pub fn diagnostic(message: &str, has_colours: bool) -> String {
 }
 
 pub fn binding(binding: &Binding, has_colours: bool) -> String {
-    let kind = paint(Style::new().dimmed(), &format!("{:8}", kind_name(binding.kind)), has_colours);
+    let kind = paint(Style::new().dimmed(), &format!("{:8}", binding.kind.name()), has_colours);
     format!("{kind} {} = {}\n", paint(Style::new().bold(), &binding.name, has_colours), binding.preview)
 }

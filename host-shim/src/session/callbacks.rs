@@ -1,0 +1,84 @@
+//! What goes on between cells: callbacks, and the storing of their work.
+
+use std::time::{Duration, Instant};
+
+use super::live::{Live, SAVE_DELAY};
+use crate::Result;
+use crate::guest::{Event, LossCause, StopReason};
+
+const BRIEFLY: Duration = Duration::from_secs(1);
+
+impl Live {
+    /// When [`Live::between_cells`] next has something to do.
+    pub fn next_chore(&self) -> Option<Instant> {
+        [self.save_at, self.cool_at, self.instance.host().handles.next_due()].into_iter().flatten().min()
+    }
+
+    pub fn between_cells(&mut self, event: Option<Event>) -> Result<()> {
+        if let Some(event) = event.or_else(|| self.instance.host().handles.due_timer().map(Event::Timer)) {
+            self.run_callback(|live| live.deliver(&event))?;
+        }
+        if self.save_at.is_some_and(|due| due <= Instant::now()) {
+            let _ = self.save_pending();
+        }
+        if self.cool_at.take_if(|due| *due <= Instant::now()).is_some() {
+            self.instance.heap.cool();
+            self.instance.heap.trim_stack();
+        }
+        Ok(())
+    }
+
+    pub(super) fn report_losses(&mut self) -> Result<()> {
+        while let Some(loss) = self.losses.pop_front() {
+            let limits = self.limits;
+            // A stopped cell's loop may catch each error in turn, and never wait again.
+            if loss.1 == LossCause::Stop {
+                self.limits.compute_time = limits.compute_time.min(BRIEFLY);
+            }
+            let delivered = self.run_callback(|live| live.deliver(&Event::Lost(loss)));
+            self.limits = limits;
+            delivered?;
+        }
+        Ok(())
+    }
+
+    /// Gets ready to be unloaded, and gives the output that no cell has taken. It fails if work would be lost.
+    pub fn wind_down(&mut self) -> Result<Vec<String>> {
+        // A stream that a cell has ended still has a few steps to go, none of which waits.
+        let deadline = Instant::now() + BRIEFLY;
+        while self.instance.host().handles.has_immediate() && Instant::now() < deadline {
+            self.between_cells(None)?;
+        }
+        if self.claim.is_some() {
+            self.save_pending()?;
+        }
+        Ok(self.instance.host_mut().output.take())
+    }
+
+    /// Runs one callback between cells, and keeps its work or rolls it back alone.
+    pub(super) fn run_callback<T>(
+        &mut self,
+        call: impl FnOnce(&mut Self) -> std::result::Result<T, StopReason>,
+    ) -> Result<Option<T>> {
+        let host = self.instance.host_mut();
+        host.effects = Default::default();
+        host.watchdog.watch_callback(self.limits);
+        let result = call(self);
+        if let Err(reason) = &result {
+            self.roll_back()?;
+            let message = self.stop_callback(reason.clone())?;
+            self.instance.host_mut().output.note(message);
+            self.has_stopped_callback |= self.is_last_run && !matches!(reason, StopReason::Cancelled);
+        } else if self.is_last_run {
+            return Ok(result.ok());
+        }
+        self.save_at.get_or_insert_with(|| Instant::now() + SAVE_DELAY);
+        self.instance.commit().map(|()| result.ok())
+    }
+
+    fn stop_callback(&mut self, reason: StopReason) -> Result<String> {
+        let interruption = std::mem::take(&mut self.instance.host_mut().effects).into_interruption(reason);
+        self.instance
+            .call_trusted(|exports, store| exports.cellar_repl_run_code().call_describe_callback(store, &interruption))
+    }
+}

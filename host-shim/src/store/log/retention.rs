@@ -1,0 +1,101 @@
+//! Which states a log keeps, and when it merges the rest away.
+
+use std::collections::HashSet;
+use std::io;
+use std::thread::JoinHandle;
+
+use super::Log;
+use crate::store::compact::{Compacted, Plan};
+use crate::store::record::StateId;
+use crate::store::segment::Segment;
+
+/// How much history is kept, and how often the rest is merged away.
+#[derive(Debug, Clone, Copy)]
+pub struct Retention {
+    pub undo_steps: usize,
+    /// States with a label are kept for longer, for forks.
+    pub labelled_steps: usize,
+    /// No state is kept that lies this many stored bytes back, except the one before the last cell.
+    pub bytes: u64,
+    /// The active segment is sealed at this length.
+    pub segment_bytes: u64,
+}
+
+impl Retention {
+    pub const DEFAULT: Self = Self { undo_steps: 50, labelled_steps: 1000, bytes: 256 << 20, segment_bytes: 2 << 20 };
+}
+
+impl Log {
+    /// The states that a user can still ask for.
+    fn wanted(&self) -> HashSet<StateId> {
+        let mut wanted: HashSet<_> = self.checkpoints.values().copied().chain([self.head_id()]).collect();
+        let mut near = HashSet::new();
+        let (mut bytes, mut labels) = (0, 0);
+        for entry in self.lineage() {
+            if bytes > self.retention.bytes {
+                break;
+            }
+            near.insert(entry.state.id);
+            bytes += entry.len;
+            if entry.state.label.is_some() && labels < self.retention.labelled_steps {
+                labels += 1;
+                wanted.insert(entry.state.id);
+            }
+        }
+        let earlier = |id: &StateId| self.index.get(id)?.state.undo;
+        let steps = std::iter::successors(earlier(&self.head_id()), earlier).take(self.retention.undo_steps);
+        // A state that a restore left behind is off the lineage, and only its own size is known.
+        let on_lineage: HashSet<_> = self.lineage().map(|entry| entry.state.id).collect();
+        let mut side_bytes = 0;
+        for (step, id) in steps.enumerate() {
+            let is_aside = !on_lineage.contains(&id);
+            side_bytes += self.index.get(&id).filter(|_| is_aside).map_or(0, |entry| entry.len);
+            if step > 0 && !(near.contains(&id) || is_aside && side_bytes <= self.retention.bytes) {
+                break;
+            }
+            wanted.insert(id);
+        }
+        wanted
+    }
+
+    pub(super) fn start_compaction(&mut self) -> io::Result<()> {
+        if self.compaction.as_ref().is_some_and(|running| !running.is_finished()) {
+            return Ok(());
+        }
+        self.finish_compaction();
+        // A segment is rewritten only once about half as much has been stored after it, which
+        // bounds the work for each byte.
+        let mut total = self.active_segment().len;
+        let joins = |older: &&Segment| (older.len <= 2 * total).then(|| total += older.len).is_some();
+        let older = self.segments.iter().rev().skip(1).take_while(joins).count();
+        let inputs = self.segments[self.segments.len() - 1 - older..].to_vec();
+        let mut plan = Plan {
+            output: Segment { first: inputs[0].first, last: self.active_segment().last + 1, len: 0 },
+            entries: self.index.values().filter(|entry| entry.segment >= inputs[0].first).cloned().collect(),
+            keep: self.wanted(),
+            checkpoints: self.checkpoints.clone(),
+            inputs,
+        };
+        plan.keep_branch_points();
+        let unwanted = plan.entries.iter().filter(|entry| !plan.keep.contains(&entry.state.id));
+        let is_worthwhile = unwanted.map(|entry| entry.len).sum::<u64>() * 8 > total;
+        let sealed = self.seal(2)?;
+        let disk = self.disk.clone();
+        self.compaction = Some(std::thread::Builder::new().spawn(move || {
+            // This syncs it, which the session need not wait for.
+            drop(sealed);
+            if is_worthwhile { plan.run(&*disk) } else { Err(io::ErrorKind::Interrupted.into()) }
+        })?);
+        Ok(())
+    }
+
+    /// Waits for a running compaction, and takes its result. One that failed has changed nothing.
+    pub(super) fn finish_compaction(&mut self) {
+        let Some(Ok(Ok(Compacted { output, entries }))) = self.compaction.take().map(JoinHandle::join) else { return };
+        let replaced = output.first..=output.last;
+        self.index.retain(|_, entry| !replaced.contains(&entry.segment));
+        self.index.extend(entries.into_iter().map(|entry| (entry.state.id, entry)));
+        self.segments.retain(|segment| !replaced.contains(&segment.first));
+        self.segments.insert(self.segments.partition_point(|segment| segment.first < output.first), output);
+    }
+}
