@@ -13,6 +13,9 @@ import { makeIdentity } from './certificate.ts'
 
 type Variables = Record<string, string>
 
+/** The test's servers are on this machine, which no proxy is otherwise asked for. */
+const EVEN_LOOPBACK = '<-loopback>'
+
 const authority = makeIdentity('Test authority')
 
 async function listen(scratch: Scratch, server: Server): Promise<number> {
@@ -74,7 +77,10 @@ async function setUp(t: TestContext, certifiedHost = 'localhost') {
       }
       bodies`
     const inherited = Object.entries(scratch.env).filter(([name]) => !/proxy|cert/i.test(name))
-    const options = { env: { ...Object.fromEntries(inherited), ...variables }, timeout: PATIENCE_MS }
+    const options = {
+      env: { ...Object.fromEntries(inherited), NO_PROXY: EVEN_LOOPBACK, ...variables },
+      timeout: PATIENCE_MS,
+    }
     const { stdout } = await promisify(execFile)(built('CELLAR_BINARY'), ['run', '-e', code], options)
     return [...JSON.parse(stdout), ...proxied.splice(0)]
   }
@@ -119,17 +125,34 @@ test('each scheme has its own proxy, by a variable in either case', async (t) =>
   assert.deepEqual(await post([plain], both, 'delete process.env.HTTP_PROXY'), [OK])
 })
 
-test('NO_PROXY exempts hosts and single ports', async (t) => {
+test('a request for this machine takes no proxy', async (t) => {
+  const { plain, secure, trusted, startProxy, post } = await setUp(t)
+  const variables = { ...trusted, HTTP_PROXY: await startProxy('proxy'), NO_PROXY: '' }
+  assert.deepEqual(await post([plain, plain.replace('localhost', '127.0.0.1'), secure], variables), [
+    OK,
+    OK,
+    OK,
+  ])
+})
+
+test('NO_PROXY exempts hosts, single ports and ranges', async (t) => {
   const { plain, startProxy, post } = await setUp(t)
   const HTTP_PROXY = await startProxy('proxy')
   const { port } = new URL(plain)
+  const numeric = `http://127.0.0.1:${port}`
+  const isExempt = async (url: string, list: string, name = 'NO_PROXY') => {
+    const [body, proxy] = await post([url], { HTTP_PROXY, [name]: `${EVEN_LOOPBACK},${list}` })
+    assert.equal(body, OK)
+    return proxy === undefined
+  }
   for (const list of ['*', 'localhost', 'other.test, .LOCALHOST', `other.test localhost:${port}`]) {
-    assert.deepEqual(await post([plain], { HTTP_PROXY, NO_PROXY: list }), [OK], list)
+    assert.ok(await isExempt(plain, list), list)
   }
-  assert.deepEqual(await post([plain], { HTTP_PROXY, no_proxy: 'localhost' }), [OK])
-  for (const list of ['host', 'localhost:1', 'a.localhost', ',']) {
-    assert.deepEqual(await post([plain], { HTTP_PROXY, NO_PROXY: list }), [OK, 'proxy'], list)
-  }
+  assert.ok(await isExempt(plain, 'localhost', 'no_proxy'))
+  for (const list of ['host', 'localhost:1', 'a.localhost', ','])
+    assert.ok(!(await isExempt(plain, list)), list)
+  for (const list of ['127.0.0.0/8', '127.0.0.1/32']) assert.ok(await isExempt(numeric, list), list)
+  for (const list of ['127.0.1.0/24', '127.0.0.0/']) assert.ok(!(await isExempt(numeric, list)), list)
 })
 
 test('only the proxy gets its credentials', async (t) => {
@@ -149,4 +172,25 @@ test('a request never goes around a proxy that refuses or is not valid', async (
     'proxy',
   ])
   assert.deepEqual(await post([plain], { HTTP_PROXY: `gopher://${HTTP_PROXY}` }), ['EPROTO'])
+})
+
+test('a body that nothing can read any more gives up its connection, and one that is kept does not', async (t) => {
+  const scratch = new Scratch(t)
+  const size = 32 << 20
+  const large = Buffer.alloc(size)
+  let closed = 0
+  const server = createServer((incoming, response) => {
+    if (incoming.url === '/closed') return void response.end(`${closed}`)
+    incoming.socket.once('close', () => closed++)
+    response.end(large)
+  })
+  const code = `const origin = 'http://127.0.0.1:${await listen(scratch, server)}'
+    const kept = (await fetch(origin)).body
+    let closed = 0
+    for (let n = 0; n < 500 && closed === 0; n++) {
+      await fetch(origin)
+      closed = await (await fetch(origin + '/closed')).json()
+    }
+    [closed > 0, (await new Response(kept).bytes()).length]`
+  assert.deepEqual((await scratch.serve().run({ session: 'one', code })).value, [true, size])
 })

@@ -49,9 +49,9 @@ function failureOf(program: string, args: string[]): string | undefined {
   const env = { ...process.env, CELLAR_HOME: home, CELLAR_NODE: process.execPath }
   const limits = { timeout: TIMEOUT_MS, killSignal: 'SIGKILL', maxBuffer: 64 << 20 } as const
   const ran = spawnSync(program, args, { cwd: root, env, encoding: 'utf8', ...limits })
+  if (ran.error || ran.status !== 0) return ran.error?.message ?? (ran.stderr || `status ${ran.status}`)
   // Where Node would exit, Cellar warns and goes on.
-  const stray = /^warning: (uncaught exception|unhandled rejection)[\s\S]*/m.exec(ran.stderr)?.[0]
-  return stray ?? ran.error?.message ?? (ran.status === 0 ? undefined : ran.stderr || `status ${ran.status}`)
+  return /^warning: (uncaught exception|unhandled rejection)[\s\S]*/m.exec(ran.stderr)?.[0]
 }
 
 /** A cell loads the test, so that it runs as a module of its own. */

@@ -9,6 +9,13 @@ const SCRIPTS = {
   'whole-input.cjs': `console.log(require('fs').readFileSync(0, 'utf8'))`,
   'lines.mjs': `import { createInterface } from 'node:readline'
     for await (const line of createInterface({ input: process.stdin })) console.log([line])`,
+  'inherited-input.cjs': `void require('child_process').execSync('cat', { stdio: 'inherit' })`,
+  'bytes.cjs': `process.stdout.write(Buffer.of(255, 0, 128))
+    require('fs').writeSync(1, Buffer.of(254))
+    void require('child_process').execFileSync('printf', ['\\\\375'], { stdio: 'inherit' })`,
+  'exit.mjs': `process.on('exit', (code) => { console.log(code); process.exit(code + 1) })
+    setInterval(() => {}, 1000)
+    try { process.exit(3) } finally { console.log('went on') }`,
   'status.mjs': 'void (process.exitCode = 7)',
   'late-failure.mjs': `process.on('exit', (code) => console.log(code)); void setTimeout(() => { throw new Error() })`,
 }
@@ -21,7 +28,7 @@ for (const [name, source] of Object.entries(SCRIPTS)) {
       const shell = ['-c', 'printf "one\\ntwo" | "$@"', 'sh', ...program, '--', file, 'first', '--flag']
       const { stdout, status } = spawnSync('sh', shell, {
         env: scratch.env,
-        encoding: 'utf8',
+        encoding: 'latin1',
         timeout: PATIENCE_MS,
       })
       return { stdout, status }
@@ -29,6 +36,17 @@ for (const [name, source] of Object.entries(SCRIPTS)) {
     assert.deepEqual(cellar, node)
   })
 }
+
+test('code given with -e reads the input too', { skip: process.platform === 'win32' }, (t) => {
+  const code = `require('fs').readFileSync(0, 'utf8').length`
+  const shell = ['-c', 'printf abc | "$@"', 'sh', built('CELLAR_BINARY'), 'run', '-e', code]
+  const { stdout } = spawnSync('sh', shell, {
+    env: new Scratch(t).env,
+    encoding: 'utf8',
+    timeout: PATIENCE_MS,
+  })
+  assert.equal(stdout, '3\n')
+})
 
 test('a script that uses node:test sums up, and fails if a test did', (t) => {
   const scratch = new Scratch(t)

@@ -11,6 +11,11 @@ console.log(
   globalThis.v,
 )
 console.log(vm.compileFunction('return a + b', ['a'], { contextExtensions: [{ b: 1 }, { b: 2 }] })(40))
+vm.runInThisContext('"use strict"; let lasting = 1; class Kept {}; var declared = 2')
+console.log(vm.runInThisContext('[lasting, Kept.name, declared]'), globalThis.lasting)
+console.log(
+  new vm.Script('new Error().stack', { filename: 'named.js' }).runInThisContext().includes('named.js:1'),
+)
 try {
   new vm.Script('(')
 } catch (error) {

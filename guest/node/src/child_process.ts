@@ -1,17 +1,20 @@
 import { ChildProcess, launch } from './internal/child_process/child'
-import { type Options, toCommand, validateText } from './internal/child_process/command'
+import { inheritedEnv, type Options, toCommand, validateText } from './internal/child_process/command'
 import { gather } from './internal/child_process/exec'
 import { needsNode } from './internal/child_process/stdio'
 import { outputOf, runSync } from './internal/child_process/sync'
 import { defineHidden, named, promisifyCustom } from './internal/define'
 import { invalidType } from './internal/errors'
-import { forward, inNode } from './internal/forward'
+import { inNode } from './internal/forward'
+import { env as sessionEnv } from './internal/process/env'
 import { type Callback, validateFunction, validateObject } from './internal/validate'
 
 function spawn(file: unknown, args?: unknown, options?: unknown): unknown {
   const command = toCommand(file, args, options)
   if (needsNode(command.options.stdio)) {
-    const env = Object.fromEntries(command.environment)
+    const { pairs, inheritedExcept } = command.environment
+    // Node's own variables follow the session's.
+    const env = inheritedExcept ? undefined : Object.fromEntries(pairs)
     return inNode('child_process').spawn(command.file, command.args, {
       ...command.options,
       env,
@@ -23,6 +26,16 @@ function spawn(file: unknown, args?: unknown, options?: unknown): unknown {
   // Reading this makes the streams, which hold the output until it is wanted.
   void child.stdio
   return child
+}
+
+function fork(path: unknown, ...rest: unknown[]): unknown {
+  const at = rest[0] && !Array.isArray(rest[0]) ? 0 : 1
+  const options = rest[at] as Options | undefined
+  const env = options?.env || inheritedEnv()
+  // Node's own variables follow the session's, but not an object that has replaced `process.env`.
+  const wanted = env === sessionEnv ? undefined : env
+  if (wanted !== options?.env) rest[at] = { ...options, env: wanted }
+  return inNode('child_process').fork(path, ...rest)
 }
 
 /** Sorts out `args`, `options` and `callback`, any of which may be left out. */
@@ -86,7 +99,7 @@ export = {
   execFile,
   execFileSync,
   execSync,
-  ...forward('child_process', 'fork'),
+  fork,
   spawn,
   spawnSync,
 }

@@ -1,6 +1,7 @@
 import { hashNames } from 'cellar:native'
+import { asBytes } from './internal/buffer/bytes'
 import { constants } from './internal/crypto/constants'
-import { asBytes, byteTypes } from './internal/crypto/data'
+import { byteTypes } from './internal/crypto/data'
 import { derivations } from './internal/crypto/derive'
 import { namesInNode } from './internal/crypto/digests'
 import { createHash, createHmac, Hash, Hmac, hash } from './internal/crypto/hash'

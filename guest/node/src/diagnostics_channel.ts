@@ -1,5 +1,4 @@
-import { nextTick } from 'cellar:native'
-import { invalidType } from './internal/errors'
+import { invalidType, throwLater } from './internal/errors'
 import { type Callback, validateFunction } from './internal/validate'
 
 type Name = string | symbol
@@ -10,13 +9,6 @@ interface Store {
 }
 
 const channels = new Map<Name, Channel>()
-
-/** A subscriber's failure is not the publisher's. */
-function reportLater(error: unknown): void {
-  nextTick(() => {
-    throw error
-  })
-}
 
 class Channel {
   readonly name: Name
@@ -56,7 +48,7 @@ class Channel {
       try {
         subscriber(message, this.name)
       } catch (error) {
-        reportLater(error)
+        throwLater(error)
       }
     }
   }
@@ -73,7 +65,7 @@ class Channel {
         try {
           if (transform) value = transform(message)
         } catch (error) {
-          reportLater(error)
+          throwLater(error)
           return inner()
         }
         return store.run(value, inner)

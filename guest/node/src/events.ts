@@ -42,7 +42,8 @@ export = Object.assign(EventEmitter, {
     }
   },
 
-  listenerCount(emitter: InstanceType<typeof EventEmitter>, name: string) {
-    return emitter.listenerCount(name)
+  listenerCount(source: Source, name: string) {
+    if (typeof Object(source).listenerCount === 'function') return Object(source).listenerCount(name)
+    return targetState(source, 'emitter').listeners.get(name)?.length ?? 0
   },
 })

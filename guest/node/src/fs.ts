@@ -10,6 +10,7 @@ import { callbackForm, callbackFormOfPromise, later, laterUnlessAborted } from '
 import { globSync, loadCopy, pathOperations } from './internal/fs/operations'
 import { Dirent, Stats } from './internal/fs/stats'
 import { ReadStream, WriteStream } from './internal/fs/streams'
+import { appendFileSync, readFileSync, signalIn, writeFileSync } from './internal/fs/whole-files'
 import { warnDeprecated } from './internal/process/warnings'
 import { onNextTurn } from './internal/timers'
 import { validateFunction } from './internal/validate'
@@ -40,17 +41,15 @@ Object.assign(fs.realpath as object, { native: callbackForm('native', entries.na
 Object.assign(fs.realpathSync as object, { native: entries.nativeRealpath })
 
 for (const [name, operation, optionsIndex] of [
-  ['readFile', contents.readFileSync, 1],
-  ['writeFile', contents.writeFileSync, 2],
-  ['appendFile', contents.appendFileSync, 2],
+  ['readFile', readFileSync, 1],
+  ['writeFile', writeFileSync, 2],
+  ['appendFile', appendFileSync, 2],
 ] as const) {
   const atOnce = callbackForm(name, operation)
   const abortable = callbackFormOfPromise(name, (...args: [unknown, unknown, unknown]) =>
-    laterUnlessAborted(contents.signalIn(args[optionsIndex]), () => operation(...args)),
+    laterUnlessAborted(signalIn(args[optionsIndex]), () => operation(...args)),
   )
-  fs[name] = named(name, (...args: unknown[]) =>
-    (contents.signalIn(args[optionsIndex]) ? abortable : atOnce)(...args),
-  )
+  fs[name] = named(name, (...args: unknown[]) => (signalIn(args[optionsIndex]) ? abortable : atOnce)(...args))
   fs[`${name}Sync`] = operation
 }
 
@@ -125,7 +124,7 @@ Object.assign(fs, {
   },
 
   async openAsBlob(path: unknown, options?: { type?: string }) {
-    return new (require('./internal/web/blob').Blob)([contents.readFileSync(toPath(path))], options)
+    return new (require('./internal/web/blob').Blob)([readFileSync(toPath(path))], options)
   },
 
   ...forward('fs', 'chown chownSync lchown lchownSync statfs statfsSync unwatchFile watch watchFile'),

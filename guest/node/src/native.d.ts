@@ -58,6 +58,9 @@ declare module 'cellar:native' {
     | 'Symbol'
     | 'BigInt'
 
+  /** Own keys that are not indices. Listing all of a typed array's would cost a string for each element. */
+  export function namedKeys(object: object): (string | symbol)[]
+
   // Text and bytes
 
   export type Encoding = 'utf8' | 'utf16le' | 'latin1' | 'ascii' | 'hex' | 'base64' | 'base64url'
@@ -116,11 +119,17 @@ declare module 'cellar:native' {
 
   // The session. None of this may be called while the library is first loaded.
 
-  /** `text` carries its own line endings. */
-  export function write(channel: 'stdout' | 'stderr', text: string): void
+  /** Bytes are passed on as they are. Text carries its own line endings. */
+  export function write(channel: 'stdout' | 'stderr', chunk: string | ArrayBufferView): void
   export function platform(): { os: string; arch: string; pid: number }
   /** Under `cellar run FILE`, the file and its arguments. Else empty. */
   export function commandLine(): string[]
+  /** Whether the host is `cellar run`. */
+  export function isCommand(): boolean
+  /** Whether the session is one program, whose end is the host's. */
+  export function mayExit(): boolean
+  /** Only if `mayExit()`. */
+  export function exit(status: number): never
   /** Blocks, in whole milliseconds. */
   export function sleep(time: number): void
   export function workingDirectory(): string
@@ -138,6 +147,8 @@ declare module 'cellar:native' {
   export function queueMicrotask(callback: () => void): void
   /** A `require` that resolves from the given absolute file name. */
   export function createRequire(filename: string): (id: string) => unknown
+  /** Runs code as a script in the global scope. */
+  export function runScript(code: string, filename: string): unknown
   /** All of Node's, as `module.builtinModules` lists them. */
   export function builtinModules(): string[]
 
@@ -230,7 +241,10 @@ declare module 'cellar:native' {
     | { type: 'response'; status: number; headers: [string, string][] }
     | { type: 'failure'; error: OsError }
   export type Data = ArrayBufferView | ArrayBuffer | string
-  /** `stdio` has three entries. Throws an `OsError`. */
+  /**
+   * `stdio` has three entries. With `inheritedExcept`, the child also gets all the host's variables but those.
+   * Throws an `OsError`.
+   */
   export function spawn(
     program: string,
     args: string[],
@@ -238,6 +252,7 @@ declare module 'cellar:native' {
     stdio: ('pipe' | 'ignore' | Handle)[],
     directory?: string,
     name?: string,
+    inheritedExcept?: string[],
   ): [child: Handle, pid: number]
   export function kill(child: Handle, signal: number): boolean
   export function findNode(): string | undefined
@@ -327,6 +342,8 @@ declare module 'cellar:native' {
   }[]
   /** Runs a cell in a new session. Rejects with a `CodeExecutionError`. */
   export function runCode(source: string): Promise<{ logs: string[]; result?: unknown }>
+  /** Whether the running cell's host takes drafts. */
+  export function acceptsDrafts(): boolean
   /** Hands the JSON of a global binding's draft to the host. */
   export function submitDraft(draft: string): Promise<unknown>
   /**

@@ -3,7 +3,7 @@ import { defineHidden, defineLazy, named } from './internal/define'
 import { outOfRange, plainError, refusing } from './internal/errors'
 import { activeResources } from './internal/process/active'
 import { env } from './internal/process/env'
-import { exitCode, isExiting } from './internal/process/exit'
+import { exitCode, exitNow, isExiting } from './internal/process/exit'
 import { stderr, stdout } from './internal/process/stdio'
 import { reportUncaughtTo } from './internal/process/uncaught'
 import { emitWarning, printWarning } from './internal/process/warnings'
@@ -102,7 +102,7 @@ const process = Object.assign(new (named('process', class extends EventEmitter {
   setSourceMapsEnabled: (enabled: unknown) => validateBoolean(enabled, 'enabled'),
   ref: (holder: unknown) => tell(holder, 'ref'),
   unref: (holder: unknown) => tell(holder, 'unref'),
-  exit: refused('exit'),
+  exit: (status?: unknown) => (native.mayExit() ? exitNow(status) : refused('exit')()),
   abort: refused('abort'),
   kill: refused('kill'),
   chdir: refused('chdir'),

@@ -1,4 +1,5 @@
 import { defineLazy, promisifyCustom } from './internal/define'
+import { livesInNode } from './internal/forward'
 import { Immediate, Timeout, timeoutsById } from './internal/timers'
 import { validateFunction } from './internal/validate'
 
@@ -9,7 +10,9 @@ const timers = {
   },
 
   clearTimeout(timer: unknown): void {
-    if (timer instanceof Timeout) timer.close()
+    // A package that runs in Node may have made it.
+    if (timer instanceof Timeout || (livesInNode(timer) && Object(timer)._onTimeout))
+      (timer as Timeout).close()
     else if (typeof timer === 'number' || typeof timer === 'string') timeoutsById.get(`${timer}`)?.close()
   },
 

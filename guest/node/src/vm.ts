@@ -1,12 +1,10 @@
 // Running code in the session's own realm. Only Node can make another.
 
+import { runScript } from 'cellar:native'
 import { unsupported } from './internal/errors'
 import { inNode } from './internal/forward'
 import { type Callback, validateArray, validateObject, validateString } from './internal/validate'
 import { createContext, isContext, runInContext } from './internal/vm-context'
-
-// biome-ignore lint/security/noGlobalEval: running code is what this module is for
-const evaluate = globalThis.eval
 
 function checkOptions(options: unknown): void {
   if (options === undefined || typeof options === 'string') return
@@ -16,6 +14,13 @@ function checkOptions(options: unknown): void {
   }
 }
 
+function filenameIn(options: unknown): string {
+  const { filename = 'evalmachine.<anonymous>' } =
+    typeof options === 'string' ? { filename: options } : Object(options)
+  validateString(filename, 'options.filename')
+  return filename
+}
+
 function runInNewContext(code: unknown, globals?: unknown, options?: unknown): unknown {
   if (globals !== undefined && isContext(globals)) return runInContext(code, globals as never, options)
   return inNode('vm').runInNewContext(code, globals, options)
@@ -23,17 +28,19 @@ function runInNewContext(code: unknown, globals?: unknown, options?: unknown): u
 
 class Script {
   readonly #code: string
+  readonly #filename: string
 
   constructor(code: unknown, options?: unknown) {
     checkOptions(options)
     this.#code = `${code}`
+    this.#filename = filenameIn(options)
     // A syntax error is due now, and nothing may run yet.
     Function(this.#code.replace(/^#!/, '//'))
   }
 
   runInThisContext(options?: unknown): unknown {
     checkOptions(options)
-    return evaluate(this.#code)
+    return runScript(this.#code, this.#filename)
   }
 
   runInNewContext(context?: unknown, options?: unknown): unknown {
@@ -66,7 +73,7 @@ export = {
 
   runInThisContext(code: unknown, options?: unknown): unknown {
     checkOptions(options)
-    return evaluate(`${code}`)
+    return runScript(`${code}`, filenameIn(options))
   },
 
   isContext,

@@ -1,7 +1,7 @@
 // The program of the bridge's Node process. The build bundles it into `internal/bridge/program`.
 
 import { Readable, Writable } from 'node:stream'
-import { StringDecoder } from 'node:string_decoder'
+
 import { PROGRAM_VARIABLE } from '../internal/bridge/protocol'
 import { remotes } from '../internal/bridge/remote'
 import { moduleServices } from './modules'
@@ -24,23 +24,33 @@ function forwardOutput(): void {
     Object.defineProperty(process, name, { value: Object.assign(stream, { fd }), configurable: true })
   replace('stdin', Readable.from([], { objectMode: false }), 0)
   for (const [channel, fd] of Object.entries({ stdout: 1, stderr: 2 })) {
-    const decoder = new StringDecoder()
     const write = (chunk: Buffer, _encoding: string, done: () => void) => {
-      session.print(channel, decoder.write(chunk))
+      session.print(channel, chunk)
       done()
     }
     replace(channel, new Writable({ write }), fd)
   }
 }
 
-/** Applies only what the session has changed, so that what packages have set here stays. */
-function followEnvironment(): (variables: string) => void {
-  let known = new Map(Object.entries(process.env))
-  return (variables) => {
-    const now = new Map<string, string>(JSON.parse(variables))
-    for (const name of known.keys()) if (!now.has(name)) delete process.env[name]
-    for (const [name, value] of now) if (known.get(name) !== value) process.env[name] = value
-    known = now
+/** Reports the changes that are made here. Gives the function that applies the session's. */
+function shareEnvironment(): (changes: string) => void {
+  const { env } = process
+
+  const report = (name: string | symbol, isDone: boolean) => {
+    if (typeof name !== 'string') return isDone
+
+    session.reportVariable(name, Object.hasOwn(env, name) ? env[name] : undefined)
+    return isDone
+  }
+  process.env = new Proxy(env, {
+    set: (_, name, value) => report(name, Reflect.set(env, name, value)),
+    deleteProperty: (_, name) => report(name, Reflect.deleteProperty(env, name)),
+  })
+  return (changes) => {
+    for (const { name, value } of JSON.parse(changes) as { name: string; value?: string }[]) {
+      if (value === undefined) delete env[name]
+      else env[name] = value
+    }
   }
 }
 
@@ -56,7 +66,7 @@ skipMarkingProxies()
 forwardOutput()
 session.offer({
   ...moduleServices(session.codec),
-  changeEnvironment: followEnvironment(),
+  changeEnvironment: shareEnvironment(),
   changeDirectory: (directory: string) => process.chdir(directory),
 })
 process.on('uncaughtException', (error) => session.tell('uncaught', error))

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { inspect, types } from 'node:util'
 import { lineage, nameOf, type Realm } from '../internal/bridge/realm'
 import { shapeOf } from '../internal/bridge/shapes'
@@ -21,6 +22,8 @@ const KINDS: [kind: string, test: (value: object) => boolean][] = [
   ['External', types.isExternal],
 ]
 
+const contexts = new AsyncLocalStorage<object | undefined>()
+
 export const realm: Realm = {
   kindOf: (value) => KINDS.find(([, test]) => test(value))?.[0] ?? 'Object',
   toBase64: (bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString('base64'),
@@ -31,6 +34,8 @@ export const realm: Realm = {
     !nameOf(callable, realm).startsWith('bound '),
   inspect,
   require,
+  context: () => contexts.getStore(),
+  within: (context, work) => contexts.run(context, work),
 }
 
 /** Whether JSON carries the value exactly, which spares the session a walk through it. */

@@ -39,9 +39,14 @@ export class Session extends Peer {
     Object.assign(this.services, services)
   }
 
-  print(channel: string, text: string): void {
-    this.notify('print', channel, text)
+  print(channel: string, chunk: string | Uint8Array): void {
+    this.notify('print', channel, chunk)
     this.flush()
+  }
+
+  /** With no value, the variable was deleted. */
+  reportVariable(name: string, value: string | undefined): void {
+    this.notify('setVariable', name, value)
   }
 
   /** Node would exit now. It stays for the session's sake, and does not hold the session. */

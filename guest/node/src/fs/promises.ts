@@ -1,12 +1,12 @@
 import { forward } from '../internal/forward'
 import { constants } from '../internal/fs/constants'
-import { openHandle } from '../internal/fs/descriptors'
+
 import { nativeRealpath } from '../internal/fs/entries'
 import { FileHandle } from '../internal/fs/file-handle'
 import { list, makeTemporaryFolder } from '../internal/fs/folders'
 import { later, promiseForm } from '../internal/fs/later'
 import { globSync, loadCopy, pathOperations } from '../internal/fs/operations'
-import { appendFile, readFile, writeFile } from '../internal/fs/whole-files'
+import { appendFile, readFile, writeFile } from '../internal/fs/whole-files-later'
 
 const operations = {
   ...pathOperations,
@@ -14,7 +14,7 @@ const operations = {
   readdir: (path: unknown, options: unknown) => list(path, options, 'pop'),
 
   open(path: unknown, flags: unknown, mode: unknown) {
-    return new FileHandle(openHandle(path, flags, mode))
+    return new FileHandle(path, flags, mode)
   },
 
   mkdtempDisposable(prefix: unknown, options: unknown) {

@@ -6,6 +6,9 @@ export const promisifyCustom: unique symbol = Symbol.for('nodejs.util.promisify.
 export const resultNames: unique symbol = Symbol('customPromisifyArgs')
 /** The method by which `structuredClone` copies an object whose state is private. */
 export const cloneMethod: unique symbol = Symbol.for('cellar.clone')
+/** The method by which a blob gives its bytes at once, so that the bridge can copy it. */
+export const bytesMethod: unique symbol = Symbol.for('cellar.bytes')
+
 /** A listener option: other listeners cannot keep the event from this one. */
 export const unstoppable: unique symbol = Symbol('unstoppable')
 

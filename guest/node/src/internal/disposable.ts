@@ -1,4 +1,5 @@
 // The globals of explicit resource management.
+import { defineHidden } from './define'
 
 type Disposer = () => unknown
 
@@ -11,20 +12,16 @@ function callable(value: unknown): (...args: unknown[]) => unknown {
   return value as (...args: unknown[]) => unknown
 }
 
-function hide(target: object, key: PropertyKey, value: unknown): void {
-  Object.defineProperty(target, key, { value, writable: true, configurable: true })
-}
-
 export function SuppressedError(error: unknown, suppressed: unknown, message?: string): Error {
   const made: Error = Reflect.construct(Error, [message], new.target ?? SuppressedError)
-  hide(made, 'error', error)
-  hide(made, 'suppressed', suppressed)
+  defineHidden(made, 'error', error)
+  defineHidden(made, 'suppressed', suppressed)
   return made
 }
 Object.setPrototypeOf(SuppressedError, Error)
 Object.setPrototypeOf(SuppressedError.prototype, Error.prototype)
-hide(SuppressedError.prototype, 'name', 'SuppressedError')
-hide(SuppressedError.prototype, 'message', '')
+defineHidden(SuppressedError.prototype, 'name', 'SuppressedError')
+defineHidden(SuppressedError.prototype, 'message', '')
 
 /** Each later error suppresses the one before it. */
 function throwAll(errors: unknown[]): void {
@@ -150,8 +147,8 @@ export class AsyncDisposableStack {
   }
 }
 
-hide(DisposableStack.prototype, Symbol.dispose, DisposableStack.prototype.dispose)
-hide(AsyncDisposableStack.prototype, Symbol.asyncDispose, AsyncDisposableStack.prototype.disposeAsync)
+defineHidden(DisposableStack.prototype, Symbol.dispose, DisposableStack.prototype.dispose)
+defineHidden(AsyncDisposableStack.prototype, Symbol.asyncDispose, AsyncDisposableStack.prototype.disposeAsync)
 for (const { prototype, name } of [DisposableStack, AsyncDisposableStack]) {
   Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true })
 }

@@ -1,9 +1,9 @@
 // Errors in Node's shape. Programs match on their class, code and message.
 
-import { inspect } from 'cellar:native'
+import { inspect, nextTick } from 'cellar:native'
 import { named } from './define'
 
-export type CodedError = Error & { code: string }
+type CodedError = Error & { code: string }
 
 function toStringWithCode(this: CodedError): string {
   return `${this.name} [${this.code}]: ${this.message}`
@@ -100,6 +100,13 @@ export class AbortError extends Error {
 
 export function throwIfAborted(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw new AbortError(signal)
+}
+
+/** Makes a listener's failure an uncaught exception, which does not stop the code that called it. */
+export function throwLater(error: unknown): void {
+  nextTick(() => {
+    throw error
+  })
 }
 
 /** A function that Cellar lacks. `feature` names it in the error. */

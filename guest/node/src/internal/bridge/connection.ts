@@ -1,8 +1,9 @@
 // The session's end of the bridge, for the life of one Node process.
 
 import * as native from 'cellar:native'
-import { plainError } from '../errors'
-import { envState, variables } from '../process/env'
+import { type Context, currentContext, within } from '../async-context'
+import { plainError, throwLater } from '../errors'
+import { changedVariables, env, envState } from '../process/env'
 import { Copies } from './copies'
 import { Peer } from './peer'
 import { startNode } from './process'
@@ -13,6 +14,13 @@ import { type Remote, remotes } from './remote'
 
 const { decodeWith, receive, send } = native
 
+/** An instance, so that Node gets a proxy to hand back and not a copy. */
+class Stores {
+  constructor(readonly context: Context) {}
+}
+
+let latest: Stores | undefined
+
 const realm: Realm = {
   kindOf: native.kindOf,
   toBase64: (bytes) => native.decode(bytes, 'base64'),
@@ -20,14 +28,18 @@ const realm: Realm = {
   isNative: () => false,
   inspect: native.inspect,
   require: (id) => require(id),
+  context() {
+    const context = currentContext()
+    if (context === undefined) return undefined
+    if (latest?.context !== context) latest = new Stores(context)
+    return latest
+  },
+  within: (stores, work) => within((stores as Stores | undefined)?.context, work),
 }
-
-const textDecoder = () => native.makeDecoder('utf-8', false, true) as native.Decoder
 
 export class Connection extends Peer {
   readonly #channel: native.Handle
-  /** For the frames, and for what Node writes past `process.stdout` and `process.stderr`. */
-  readonly #decoders = [undefined, textDecoder(), textDecoder()]
+  readonly #decoder = native.makeDecoder('utf-8', false, true) as native.Decoder
   readonly #reads = new Reads((serial, copies) => {
     const changes = this.codec.encodeChanges(copies)
     if (changes !== null) this.post([Op.Patch, serial, changes, false])
@@ -44,14 +56,13 @@ export class Connection extends Peer {
 
   constructor(purpose: string) {
     super(realm, 1)
-    this.#channel = startNode(purpose, variables())
+    this.#channel = startNode(purpose)
     Object.assign(this.services, {
       print: native.write,
       forget: () => this.#reads.stable.clear(),
-      uncaught: (error: unknown) =>
-        native.nextTick(() => {
-          throw error
-        }),
+      uncaught: throwLater,
+      setVariable: (name: string, value?: string) =>
+        value === undefined ? delete env[name] : Reflect.set(env, name, value),
       unhandled: (reason: unknown) => Promise.reject(reason),
       wake: () => {
         this.#nodeWantsTurn = true
@@ -144,7 +155,7 @@ export class Connection extends Peer {
     }
     if (this.#envRevision !== envState.revision) {
       this.#envRevision = envState.revision
-      this.notify('changeEnvironment', JSON.stringify(variables()))
+      this.notify('changeEnvironment', JSON.stringify(changedVariables()))
     }
     if (this.#reads.borrowed.length > 0) this.#reads.writeBackRecent()
   }
@@ -214,10 +225,9 @@ export class Connection extends Peer {
 
   #accept(message: native.Message): void {
     if (message.type === 'data') {
-      const decoder = this.#decoders[message.stream] as native.Decoder
-      const text = decodeWith(decoder, message.bytes, false) as string
-      if (message.stream === 1) this.frames.add(text)
-      else native.write('stderr', text)
+      // The other stream has what Node writes past `process.stdout` and `process.stderr`.
+      if (message.stream === 1) this.frames.add(decodeWith(this.#decoder, message.bytes, false) as string)
+      else native.write('stderr', new Uint8Array(message.bytes))
     } else if (message.type === 'exit') {
       this.#printLastWords()
       const how =

@@ -27,6 +27,8 @@ export abstract class Peer {
   protected outbox = ''
   #serial: number
   #attachments = 0
+  /** The context of the request that comes next. */
+  #nextContext: object | undefined
 
   /** One side's serials are odd, and the other's even. */
   constructor(
@@ -37,6 +39,9 @@ export abstract class Peer {
     this.#serial = firstSerial
     this.services = {
       release: (released: string) => this.codec.exports.release(JSON.parse(released)),
+      context: (context: object) => {
+        this.#nextContext = context
+      },
       settle: (id: number, isFulfilled: boolean, outcome: unknown) => {
         this.codec.pending.get(id)?.[isFulfilled ? 'resolve' : 'reject'](outcome)
         this.codec.pending.delete(id)
@@ -118,7 +123,10 @@ export abstract class Peer {
     this.#serial += 2
     const serial = this.#serial
     const head = [op, serial, id, codec.encode(first, copies, 0)]
-    this.post(codec.encodeAll(head, rest, copies, op <= Op.Service ? Infinity : 0))
+    const request = codec.encodeAll(head, rest, copies, op <= Op.Service ? Infinity : 0)
+    const context = this.realm.context()
+    if (context !== undefined) this.notify('context', context)
+    this.post(request)
     const lends = copies.list.length > 0
     if (lends) this.lent.set(serial, copies)
     this.flush()
@@ -157,9 +165,12 @@ export abstract class Peer {
       if (copies !== undefined) this.codec.applyChanges(frame[2], copies)
       if (frame[3]) this.lent.delete(frame[1] as number)
     } else {
+      const context = this.#nextContext
+      this.#nextContext = undefined
       this.depth++
       try {
-        this.#serve(frame)
+        if (context === this.realm.context()) this.#serve(frame)
+        else this.realm.within(context, () => this.#serve(frame))
       } finally {
         this.depth--
       }

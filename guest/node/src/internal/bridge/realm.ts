@@ -8,6 +8,9 @@ export interface Realm {
   isNative(callable: object): boolean
   inspect(value: unknown, options: object): string
   require(id: 'events' | 'stream'): unknown
+  /** What stands for the session's `AsyncLocalStorage` stores in the running code, if it has any. */
+  context(): object | undefined
+  within(context: object | undefined, work: () => void): void
 }
 
 type Class = { prototype: object }

@@ -4,7 +4,7 @@ import type { Wire } from './protocol'
 
 const FIRST_SWEEP = 500
 
-export interface Export {
+interface Export {
   id: number
   value: object | symbol
   /** How often it was sent and not released. A release may cross a frame that sends it again. */

@@ -1,8 +1,9 @@
 // The kinds of object that cross as copies. Each is read as, and filled from, a flat list.
 
+import { bytesMethod, defineHidden } from '../define'
 import { globals, pairs, type Realm } from './realm'
 
-export interface Shape<T = never> {
+interface Shape<T = never> {
   /** It holds other values. Otherwise its contents are strings, from which it is made whole. */
   isContainer: boolean
   make(contents: string[], realm: Realm): object
@@ -67,8 +68,30 @@ export const byteShapes: Record<string, Shape> = {
   Buffer: bytes((memory) => Buffer.from(memory)),
 }
 
+type ReadableBlob = Partial<File> & { [bytesMethod](): Uint8Array }
+
+/** Node takes any blob but its own for text. One that Node made cannot be read at once, and stays a proxy. */
+const blobShape: Shape<ReadableBlob> = {
+  isContainer: false,
+  make([text, type, name, time], realm) {
+    const bytes = new Uint8Array(realm.fromBase64(text))
+    const blob =
+      name === undefined
+        ? new Blob([bytes], { type })
+        : new File([bytes], name, { type, lastModified: Number(time) })
+    if (!(bytesMethod in blob)) defineHidden(blob, bytesMethod, () => bytes)
+    return blob
+  },
+  read(blob, realm) {
+    const contents = [realm.toBase64(blob[bytesMethod]()), blob.type]
+    return blob instanceof File ? [...contents, blob.name, String(blob.lastModified)] : contents
+  },
+  fill() {},
+}
+
 export const shapes: Record<string, Shape> = {
   ...byteShapes,
+  Blob: blobShape,
   Object: record(() => ({})),
   Dictionary: record(() => Object.create(null)),
   /** An array with holes or named properties. */
@@ -147,8 +170,16 @@ export function shapeOf(value: object, kind: string | undefined, takesMethods = 
     case 'Object':
       if (prototype === Object.prototype) return holdsOnlyData(value, takesMethods) ? 'Object' : undefined
       if (prototype === null) return holdsOnlyData(value, takesMethods) ? 'Dictionary' : undefined
-      // The first test saves loading the class.
-      return Object.hasOwn(prototype, 'searchParams') && prototype === URL.prototype ? 'URL' : undefined
+      // The tag saves loading each class.
+      switch (Object.getOwnPropertyDescriptor(prototype, Symbol.toStringTag)?.value) {
+        case 'URL':
+          return prototype === URL.prototype ? 'URL' : undefined
+        case 'Blob':
+        case 'File':
+          return bytesMethod in value ? 'Blob' : undefined
+        default:
+          return undefined
+      }
     case 'Array': {
       if (prototype !== Array.prototype) return undefined
       const keys = Object.keys(value)

@@ -30,6 +30,12 @@ export function isAnyArrayBuffer(value: unknown): value is ArrayBufferLike {
   return kind === 'ArrayBuffer' || kind === 'SharedArrayBuffer'
 }
 
+/** `undefined` for anything that does not hold bytes. */
+export function asBytes(value: unknown): Uint8Array | undefined {
+  if (ArrayBuffer.isView(value)) return viewBytes(value)
+  return isAnyArrayBuffer(value) ? new Uint8Array(value) : undefined
+}
+
 export function validateBytes(value: unknown, name: string): asserts value is Uint8Array {
   if (!(value instanceof Uint8Array)) throw invalidType(name, 'an instance of Buffer or Uint8Array', value)
 }

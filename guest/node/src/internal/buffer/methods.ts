@@ -1,6 +1,6 @@
 // The methods of a buffer, apart from those for numbers.
 
-import { compareBytes, decode, findBytes, type InspectOptions, inspect } from 'cellar:native'
+import { compareBytes, decode, findBytes, type InspectOptions, inspect, namedKeys } from 'cellar:native'
 import { inspectCustom } from '../define'
 import { invalidType, invalidValue, outOfRange, rangeError } from '../errors'
 import { validateInteger, validateString } from '../validate'
@@ -183,8 +183,9 @@ export const methods: Record<PropertyKey, unknown> & ThisType<Uint8Array> = {
     const hidden = this.length - shown
     let text = decode(this.subarray(0, shown), 'hex').match(/../g)?.join(' ') ?? ''
     if (hidden > 0) text += ` ... ${hidden} more byte${hidden > 1 ? 's' : ''}`
-    // Listing the keys costs one string for each byte.
-    const names = options && this.length <= 1024 ? Object.keys(this).slice(this.length) : []
+    const names = options
+      ? namedKeys(this).filter((key) => Object.getOwnPropertyDescriptor(this, key)?.enumerable)
+      : []
     if (names.length > 0) {
       const extras = Object.fromEntries(names.map((name) => [name, Reflect.get(this, name)]))
       const listed = inspect(extras, { ...options, breakLength: Infinity, compact: true }).slice(2, -2)

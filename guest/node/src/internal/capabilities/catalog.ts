@@ -1,6 +1,6 @@
 // What a cell can call: the host's tools, and the members of `repl` and `code`.
 
-import { describeTools } from 'cellar:native'
+import { acceptsDrafts, describeTools } from 'cellar:native'
 
 export interface Contract {
   namespace: string
@@ -63,6 +63,16 @@ const OWN_MEMBERS = [
   },
 ]
 
+const DRAFT_MEMBER = {
+  namespace: 'code',
+  name: 'submitBindingDraft',
+  description:
+    'Hand in the draft of a global binding that was asked for. A person reviews it before it is saved.',
+  parameters: record({ requestId: string, entry: { type: 'object' } }, 'requestId', 'entry'),
+  returns: {},
+  effect: 'unknown',
+}
+
 export function symbolOf({ namespace, name }: Contract): string {
   return `${namespace}.${name}`
 }
@@ -81,7 +91,7 @@ export function catalog(): Contract[] {
       replay: 'never',
     }),
   )
-  const own = OWN_MEMBERS.map(
+  const own = (acceptsDrafts() ? [...OWN_MEMBERS, DRAFT_MEMBER] : OWN_MEMBERS).map(
     (member): Contract => ({
       ...JSON.parse(JSON.stringify(member)),
       authority: 'cellar',

@@ -1,6 +1,6 @@
 // The globals `capabilities` and `code`.
 
-import { runCode, submitDraft } from 'cellar:native'
+import { acceptsDrafts, runCode, submitDraft } from 'cellar:native'
 import { CapabilityExplorationError, CodeExecutionError } from '../cell-errors'
 import { named } from '../define'
 import { validateArray, validateInteger, validateObject, validateString } from '../validate'
@@ -69,12 +69,13 @@ export const capabilities = namespaceOf('capabilities', CapabilityExplorationErr
       validateString(symbol, `symbols[${index}]`)
       return symbol
     })
-    const unique = [...new Set(asked)]
-    const found = unique.flatMap((symbol) => known.get(symbol) ?? [])
+    const repeated = asked.find((symbol, index) => asked.indexOf(symbol) < index)
+    if (repeated !== undefined) throw new TypeError(`symbols lists "${repeated}" twice`)
+    const found = asked.flatMap((symbol) => known.get(symbol) ?? [])
     return {
       symbols: found.slice(0, budget),
       omitted: Math.max(0, found.length - budget),
-      unknown: unique.filter((symbol) => !known.has(symbol)),
+      unknown: asked.filter((symbol) => !known.has(symbol)),
       budget,
     }
   },
@@ -107,4 +108,11 @@ export const code = namespaceOf('code', CodeExecutionError, {
       )
     }
   },
+})
+
+// The host decides for each cell whether global bindings are on.
+const { submitBindingDraft } = code as { submitBindingDraft: unknown }
+Object.defineProperty(code, 'submitBindingDraft', {
+  get: () => (acceptsDrafts() ? submitBindingDraft : undefined),
+  enumerable: false,
 })

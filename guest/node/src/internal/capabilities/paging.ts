@@ -3,7 +3,7 @@
 import { crc32, utf8Length } from 'cellar:native'
 import { type Contract, symbolOf } from './catalog'
 
-export interface Page {
+interface Page {
   matches: { symbol: string; contract: Contract }[]
   /** Contracts that no page of this budget could hold. */
   oversized: { symbol: string; bytes: number }[]
@@ -15,7 +15,7 @@ export interface Page {
   unit: 'utf8-json-bytes'
 }
 
-export interface PageRequest {
+interface PageRequest {
   budgetBytes: number
   limit: number
   cursor: unknown

@@ -4,7 +4,7 @@ import { type Handle, machine, type OsError, platform, spawn } from 'cellar:nati
 import { invalidType, invalidValue, outOfRange, typeError, unsupported } from '../errors'
 import { toPath } from '../fs/arguments'
 import { signals } from '../os/constants'
-import { env, variables } from '../process/env'
+import { env, inheritance } from '../process/env'
 import { warnDeprecated } from '../process/warnings'
 import { validateBoolean, validateObject, validateOneOf, validateString } from '../validate'
 
@@ -32,7 +32,8 @@ export interface Command {
   file: string
   args: string[]
   cwd: string | undefined
-  environment: [string, string][]
+  /** With `inheritedExcept`, the host adds its own variables. */
+  environment: { pairs: [string, string][]; inheritedExcept?: string[] }
   options: Options
 }
 
@@ -85,8 +86,12 @@ function validateOptions(options: Options): void {
     throw invalidType('options.killSignal', 'one of type string or number', killSignal)
 }
 
-function toEnvironment(given: Options['env']): [string, string][] {
-  if (!given || given === env) return variables()
+/** What a child inherits. A program may have replaced `process.env` to keep secrets from it. */
+export const inheritedEnv = (): Options['env'] => require('../../process').env
+
+function toEnvironment(chosen: Options['env']): Command['environment'] {
+  const given = chosen || inheritedEnv()
+  if (given === env) return inheritance()
   const pairs: [string, string][] = []
   // Inherited properties count, as in Node.
   for (const name in given) {
@@ -96,7 +101,7 @@ function toEnvironment(given: Options['env']): [string, string][] {
     validateText(value, `options.env['${name}']`)
     pairs.push([name, value])
   }
-  return pairs
+  return { pairs }
 }
 
 function inShell(line: string, shell: string | true): [file: string, args: string[]] {
@@ -144,9 +149,20 @@ export function start(
 ): [child: Handle, pid: number] | Error {
   const { file, args, environment, cwd, options } = command
   try {
-    return spawn(file, args, environment, stdio, cwd, options.argv0 ?? undefined)
+    return spawn(
+      file,
+      args,
+      environment.pairs,
+      stdio,
+      cwd,
+      options.argv0 ?? undefined,
+      environment.inheritedExcept,
+    )
   } catch (error) {
     if ((error as Partial<OsError>).description === undefined) throw error
-    return spawnError(error as OsError, command, call)
+    if ((error as OsError).code !== 'ENOEXEC' || file === '/bin/sh')
+      return spawnError(error as OsError, command, call)
+    // A script with no `#!` line is the shell's to run.
+    return start({ ...command, file: '/bin/sh', args: ['-c', 'exec "$0" "$@"', file, ...args] }, stdio, call)
   }
 }

@@ -3,7 +3,7 @@
 import type { Handle } from 'cellar:native'
 import type { Duplex } from 'node:stream'
 import { invalidValue, typeError, unsupported } from '../errors'
-import { withFile } from '../fs/descriptors'
+import { inheritedInput, withFile } from '../fs/descriptors'
 import { stderr, stdout } from '../process/stdio'
 
 export interface Plumbing {
@@ -17,7 +17,8 @@ export interface Plumbing {
 
 function fromDescriptor(fd: number, index: number): Plumbing {
   if (fd > 2) return { host: withFile(fd, 'spawn', (handle) => handle) }
-  // The session's input is empty.
+  const input = fd === 0 && index === 0 ? inheritedInput() : undefined
+  if (input !== undefined) return fromDescriptor(input, index)
   return fd === 0 || index === 0 ? { host: 'ignore' } : { host: 'pipe', echo: fd === 1 ? stdout : stderr }
 }
 

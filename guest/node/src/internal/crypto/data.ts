@@ -1,16 +1,10 @@
 // The forms in which `crypto` takes and gives bytes.
 
-import { fromText, isAnyArrayBuffer, viewBytes } from '../buffer/bytes'
+import { asBytes, fromText } from '../buffer/bytes'
 import { findEncoding } from '../buffer/encodings'
 import { invalidType } from '../errors'
 
 export const byteTypes = 'ArrayBuffer, Buffer, TypedArray, or DataView'
-
-/** `undefined` for anything that does not hold bytes. */
-export function asBytes(value: unknown): Uint8Array | undefined {
-  if (ArrayBuffer.isView(value)) return viewBytes(value)
-  return isAnyArrayBuffer(value) ? new Uint8Array(value) : undefined
-}
 
 export function toBytes(value: unknown, name: string, encoding?: unknown): Uint8Array {
   const bytes = typeof value === 'string' ? fromText(value, findEncoding(encoding)) : asBytes(value)

@@ -1,11 +1,10 @@
 // No bytes are drawn ahead of time: a fork would repeat them.
 
 import { decode, fillRandom } from 'cellar:native'
-import { FastBuffer } from '../buffer/bytes'
+import { asBytes, FastBuffer } from '../buffer/bytes'
 import { callBack } from '../call-back'
 import { invalidType, outOfRange } from '../errors'
 import { validateBoolean, validateNumber, validateObject } from '../validate'
-import { asBytes } from './data'
 
 const int32Max = 2 ** 31 - 1
 const widestRange = 2 ** 48 - 1

@@ -4,6 +4,7 @@ import { decode } from 'cellar:native'
 import type { ReadableStream } from 'node:stream/web'
 import { Buffer } from '../buffer/buffer'
 import { fromText, isAnyArrayBuffer, viewBytes } from '../buffer/bytes'
+import { bytesMethod } from '../define'
 import type { Blob } from '../web/blob'
 import type { FormData } from './form-data'
 import type { Headers } from './headers'
@@ -131,7 +132,7 @@ function extract(init: unknown): [content: ConstructorParameters<typeof Body>[0]
   if (tag === 'FormData') return loadMultipart().encodeForm(init as FormData)
   if (tag === 'Blob' || tag === 'File') {
     const blob = init as Blob
-    return [blob instanceof loadBlob().Blob ? loadBlob().bytesOf(blob) : (init as Blob).stream(), blob.type]
+    return [blob instanceof loadBlob().Blob ? blob[bytesMethod]() : (init as Blob).stream(), blob.type]
   }
   if (tag === 'ReadableStream') return [init as ReadableStream<Uint8Array>]
   const iterate = Object(init)[Symbol.asyncIterator]

@@ -35,10 +35,18 @@ function causeOf({ code: given, errno, description }: OsError): Error {
   return Object.assign(new Error(`${code}: ${description}`), { errno, code })
 }
 
-export class Exchange implements Source {
+/** The exchanges whose bodies are on their way, each with what a program would read it through. */
+const readers = new Map<Exchange, WeakRef<Source>>()
+
+/** A body that nobody can read any more would hold its connection for good. A session has no finalizers. */
+function cancelAbandoned(): void {
+  for (const [exchange, reader] of readers) if (reader.deref() === undefined) exchange.cancel()
+}
+
+export class Exchange {
   readonly head: Promise<Head>
   /** What the program holds, for the notice if the request is lost. */
-  readonly owners: unknown[] = []
+  owner: WeakRef<object> | undefined
   #handle: Handle | undefined
   #answer = Promise.withResolvers<Head>()
   #hasHead = false
@@ -50,6 +58,7 @@ export class Exchange implements Source {
   readonly #abort = () => this.#fail(this.#signal?.reason)
 
   constructor(signal: AbortSignal | undefined, ...request: Parameters<typeof startRequest>) {
+    cancelAbandoned()
     this.head = this.#answer.promise
     this.#signal = signal
     try {
@@ -57,9 +66,12 @@ export class Exchange implements Source {
     } catch (error) {
       throw failure(causeOf(error as OsError))
     }
+    const owner = () => this.owner?.deref()
     watch(this.#handle, {
       kind: 'request',
-      owners: this.owners,
+      get owners() {
+        return [owner()].filter(Boolean)
+      },
       event: (message) => this.#receive(message as Message),
       lost: (error) => this.#fail(error),
     })
@@ -88,6 +100,7 @@ export class Exchange implements Source {
   #close(): void {
     if (this.#handle !== undefined) release(this.#handle)
     this.#handle = undefined
+    readers.delete(this)
     this.#signal?.removeEventListener('abort', this.#abort)
     this.#wake?.()
   }
@@ -99,7 +112,13 @@ export class Exchange implements Source {
     this.#close()
   }
 
-  async read(): Promise<Uint8Array | undefined> {
+  openBody(): Source {
+    const source: Source = { read: () => this.#read(), cancel: (reason) => this.cancel(reason) }
+    if (this.#handle !== undefined) readers.set(this, new WeakRef(source))
+    return source
+  }
+
+  async #read(): Promise<Uint8Array | undefined> {
     if (this.#chunks.length === 0 && this.#handle !== undefined) {
       keepAlive(this.#handle, true)
       pause(this.#handle, 1, false)

@@ -1,11 +1,14 @@
 import { decode, hash, parseUrl, type UrlParts } from 'cellar:native'
 import { fromText } from '../buffer/bytes'
+import { bytesMethod } from '../define'
+import { percentDecodeBytes } from '../url/percent'
 import { Body, contentOf } from './body'
 import { Exchange, failure } from './exchange'
-import { Headers, headerAccess } from './headers'
+import { type Headers, headerAccess } from './headers'
 import { proxyFor } from './proxy'
 import { Request, requireUrl, signalOf } from './request'
 import { bodilessStatuses, makeResponse, type Response, redirectStatuses } from './response'
+import { headersToSend, referrerFor } from './sent-headers'
 import { statusTexts } from './status-texts'
 
 const mostRedirects = 20
@@ -24,12 +27,12 @@ const withoutFragment = ({ href }: UrlParts) => href.split('#')[0]
 function fromDataUrl(url: string): Response {
   const [, label, isBase64, text] = /^data:\s*([^,]*?)(;\s*base64)?\s*,(.*)$/is.exec(url) ?? []
   if (text === undefined) throw refusal('failed to fetch the data URL')
-  const bytes = text.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)))
+  const bytes = percentDecodeBytes(text)
   const type = label.includes('/')
     ? label
     : `text/plain${label.startsWith(';') ? label : ';charset=US-ASCII'}`
   const headers = headerAccess.trusted([['content-type', type]], true)
-  const body = new Body(fromText(bytes, isBase64 ? 'base64' : 'latin1'))
+  const body = new Body(isBase64 ? fromText(decode(bytes, 'latin1'), 'base64') : bytes)
   return makeResponse({ statusText: 'OK', type: 'basic', url, headers }, body)
 }
 
@@ -43,24 +46,7 @@ function fromObjectUrl(url: string, method: string): Response {
     ],
     true,
   )
-  return makeResponse(
-    { statusText: 'OK', type: 'basic', url, headers },
-    new Body(require('../web/blob').bytesOf(blob)),
-  )
-}
-
-function withDefaults(given: Headers): Headers {
-  const headers = new Headers(given)
-  const defaults = {
-    accept: '*/*',
-    'accept-language': '*',
-    'sec-fetch-mode': 'cors',
-    'user-agent': 'node',
-    'accept-encoding': headers.has('range') ? 'identity' : 'gzip, deflate',
-  }
-  for (const [name, value] of Object.entries(defaults)) if (!headers.has(name)) headers.set(name, value)
-  headers.delete('host')
-  return headers
+  return makeResponse({ statusText: 'OK', type: 'basic', url, headers }, new Body(blob[bytesMethod]()))
 }
 
 /** Only the strongest of the digests given counts. */
@@ -90,7 +76,8 @@ function upload(request: Request): Promise<Uint8Array> | undefined {
 
 async function toBody(exchange: Exchange, headers: Headers, integrity: string): Promise<Body> {
   const coding = headers.get('content-encoding')
-  const body = new Body(coding ? require('./decoding').decoded(exchange, coding) : exchange)
+  const source = exchange.openBody()
+  const body = new Body(coding ? require('./decoding').decoded(source, coding) : source)
   if (!integrity) return body
   const bytes = await body.readAll()
   if (!hasIntegrity(bytes, integrity)) throw refusal('integrity mismatch')
@@ -105,7 +92,7 @@ export async function fetch(input: unknown, init: unknown = undefined): Promise<
   if (url.protocol === 'data:') return fromDataUrl(withoutFragment(url))
   let { method } = request
   if (url.protocol === 'blob:') return fromObjectUrl(withoutFragment(url), method)
-  const sent = withDefaults(request.headers)
+  const sent = headersToSend(request)
   let bytes = await upload(request)
   const length = sent.get('content-length')
   if (length !== null && Number(length) !== (bytes?.length ?? 0)) {
@@ -117,14 +104,10 @@ export async function fetch(input: unknown, init: unknown = undefined): Promise<
     if (url.protocol !== 'http:' && url.protocol !== 'https:')
       throw refusal('URL scheme must be a HTTP(S) scheme')
     const content = bytes ?? (['POST', 'PUT', 'PATCH'].includes(method) ? '' : undefined)
-    const exchange = new Exchange(
-      signal,
-      method,
-      withoutFragment(url),
-      headerAccess.pairs(sent),
-      content,
-      proxyFor(url),
-    )
+    const referrer = sent.has('referer') ? undefined : referrerFor(request, url)
+    const pairs = headerAccess.pairs(sent)
+    if (referrer) pairs.push(['referer', referrer])
+    const exchange = new Exchange(signal, method, withoutFragment(url), pairs, content, proxyFor(url))
     const head = await exchange.head
     const { status } = head
     const headers = headerAccess.trusted(head.headers, true)
@@ -146,7 +129,7 @@ export async function fetch(input: unknown, init: unknown = undefined): Promise<
         },
         hasBody ? await toBody(exchange, headers, request.integrity) : null,
       )
-      exchange.owners.push(response)
+      exchange.owner = new WeakRef(response)
       return response
     }
 

@@ -1,7 +1,8 @@
 // Forms as request and response bodies.
 
 import { randomBytes } from '../crypto/random'
-import { Blob, bytesOf, File } from '../web/blob'
+import { bytesMethod } from '../define'
+import { Blob, File } from '../web/blob'
 import { URLSearchParams } from '../web/search-params'
 import { FormData } from './form-data'
 
@@ -16,7 +17,10 @@ export function encodeForm(form: FormData): [bytes: Uint8Array, type: string] {
     const type = value.type || 'application/octet-stream'
     return [`${head}; filename=${quote(value.name)}\r\nContent-Type: ${type}\r\n\r\n`, value, '\r\n']
   })
-  return [bytesOf(new Blob([...parts, `--${boundary}--\r\n`])), `multipart/form-data; boundary=${boundary}`]
+  return [
+    new Blob([...parts, `--${boundary}--\r\n`])[bytesMethod](),
+    `multipart/form-data; boundary=${boundary}`,
+  ]
 }
 
 function parameter(header: string, name: string): string | undefined {

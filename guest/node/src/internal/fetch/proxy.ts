@@ -5,9 +5,23 @@ import { env } from '../process/env'
 
 const read = (name: string) => env[name] || env[name.toUpperCase()] || undefined
 
-/** An entry of `NO_PROXY` is `*`, or a host with its subdomains, and may give a port. */
+const ipv4 = /^\d+\.\d+\.\d+\.\d+$/
+const addressBits = (address: string) =>
+  address.split('.').reduce((bits, part) => (bits << 8) | Number(part), 0)
+
+function isInRange(host: string, range: string): boolean {
+  const [base, length] = range.split('/')
+  if (!ipv4.test(host) || !ipv4.test(base) || !/^\d+$/.test(length)) return false
+  return Math.clz32(addressBits(host) ^ addressBits(base)) >= Number(length)
+}
+
+const isLoopback = (host: string) =>
+  /(^|\.)localhost$|^\[::1\]$|^0\.0\.0\.0$/.test(host) || isInRange(host, '127.0.0.0/8')
+
+/** An entry of `NO_PROXY` is `*`, an IPv4 range, or a host with its subdomains and perhaps a port. */
 function exempts(entry: string, { hostname, port, protocol }: UrlParts): boolean {
   if (entry === '*') return true
+  if (entry.includes('/')) return isInRange(hostname, entry)
   const isBareIpv6 = entry[0] !== '[' && entry.indexOf(':') !== entry.lastIndexOf(':')
   const [, host, wantedPort] = /^\*?\.?(.*?)(?::(\d+))?$/.exec(isBareIpv6 ? `[${entry}]` : entry) as string[]
   if (wantedPort !== undefined && wantedPort !== (port || (protocol === 'https:' ? '443' : '80')))
@@ -22,6 +36,8 @@ export function proxyFor(url: UrlParts): string | undefined {
     read('no_proxy')
       ?.toLowerCase()
       .split(/[\s,]+/) ?? []
+  // A proxy would see what is meant for this machine, and send it to its own. The way out is Chromium's.
+  if (isLoopback(url.hostname) && !entries.includes('<-loopback>')) return undefined
   if (entries.some((entry) => exempts(entry, url))) return undefined
   return proxy.includes('://') ? proxy : `http://${proxy}`
 }

@@ -45,6 +45,10 @@ export let signalOf: (request: Request) => AbortSignal | undefined
 export class Request extends Message {
   declare readonly redirect: 'follow' | 'manual' | 'error'
   declare readonly integrity: string
+  declare readonly mode: string
+  declare readonly cache: string
+  declare readonly referrer: string
+  declare readonly referrerPolicy: string
   readonly #url: string
   readonly #method: string
   readonly #headers: Headers

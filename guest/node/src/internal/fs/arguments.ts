@@ -1,9 +1,9 @@
 // Reading and checking the arguments that the file functions share.
 
-import { decode, type Encoding } from 'cellar:native'
+import { compareBytes, decode, type Encoding } from 'cellar:native'
 import { fromText } from '../buffer/bytes'
 import { findEncoding, requireEncoding } from '../buffer/encodings'
-import { invalidType, invalidValue } from '../errors'
+import { invalidType, invalidValue, unsupported } from '../errors'
 import { validateInteger, validateSignal } from '../validate'
 import { constants } from './constants'
 
@@ -17,11 +17,18 @@ export interface Options {
   withFileTypes?: boolean
 }
 
+/** The host takes names as text, and a lossy one would lead to another file. */
+function decodeName(bytes: Uint8Array): string {
+  const name = decode(bytes, 'utf8')
+  if (compareBytes(fromText(name), bytes) !== 0) throw unsupported('A file name that is not UTF-8')
+  return name
+}
+
 export function toPath(given: unknown, name = 'path'): string {
   let path = given
   if (typeof path !== 'string') {
     const { fileURLToPath, isUrl } = require('../url/file') as typeof import('../url/file')
-    if (path instanceof Uint8Array) path = decode(path, 'utf8')
+    if (path instanceof Uint8Array) path = decodeName(path)
     else if (isUrl(path)) path = fileURLToPath(path)
   }
   if (typeof path !== 'string')
@@ -106,6 +113,12 @@ export function toOpenFlags(given: unknown): number {
     (given & constants.O_TRUNC ? truncate : 0)
   )
 }
+
+/** Whether each write must be on the disk before it returns. `O_SYNC` includes `O_DSYNC`. */
+export const asksForSync = (flags: unknown) =>
+  typeof flags === 'number'
+    ? (flags & constants.O_DSYNC) !== 0
+    : typeof flags === 'string' && flags.includes('s')
 
 /** The three flag bits that `access` and `copyFile` take. */
 export function toModeBits(given: unknown): number {

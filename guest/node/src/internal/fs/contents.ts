@@ -1,17 +1,21 @@
-// Blocking calls on what is in a file.
+// Blocking calls on an open file.
 
 import * as native from 'cellar:native'
 import { Buffer } from '../buffer/buffer'
 import { FastBuffer, fromText, viewBytes } from '../buffer/bytes'
 import { invalidType, invalidValue, outOfRange } from '../errors'
 import { stderr, stdout } from '../process/stdio'
-import { validateBoolean, validateInteger, validateObject } from '../validate'
-import { type Options, textEncoding, toModeBits, toOptions, toPath } from './arguments'
-import { constants } from './constants'
-import { adopt, closeDescriptor, inputDescriptor, openHandle, withFile } from './descriptors'
-import { attempt, codeOf, fileError, notSupported } from './errors'
+import { validateInteger, validateObject } from '../validate'
+import {
+  closeDescriptor,
+  inputDescriptor,
+  isStandard,
+  openDescriptor,
+  syncIfAsked,
+  withFile,
+} from './descriptors'
 
-const viewTypes = 'an instance of Buffer, TypedArray, or DataView'
+export const viewTypes = 'an instance of Buffer, TypedArray, or DataView'
 
 interface Span {
   offset?: unknown
@@ -19,32 +23,30 @@ interface Span {
   position?: unknown
 }
 
-/** These mean the session's streams, and not the host's, which may carry the protocol. */
-const standardStreams: unknown[] = ['/dev/stdin', '/dev/stdout', '/dev/stderr']
-
 export function openSync(path: unknown, flags?: unknown, mode?: unknown): number {
-  const standard = standardStreams.indexOf(path)
-  return standard >= 0 ? standard : adopt(openHandle(path, flags, mode))
+  return openDescriptor(path, flags, mode)
 }
 
 export function closeSync(fd: unknown): void {
   closeDescriptor(fd)
 }
 
-function readBytes(fd: unknown, into: Uint8Array, position: number | undefined): number {
+export function readBytes(fd: unknown, into: Uint8Array, position: number | undefined): number {
   const source = fd === 0 ? inputDescriptor() : fd
   return source === undefined && fd === 0
     ? 0
     : withFile(source, 'read', (handle) => native.read(handle, into, position))
 }
 
-function writeData(fd: unknown, data: ArrayBufferView | string, position: unknown): number {
+export function writeData(fd: unknown, data: ArrayBufferView | string, position: unknown): number {
   if (fd === 1 || fd === 2) {
     ;(fd === 1 ? stdout : stderr).write(data)
     return Buffer.byteLength(data as string)
   }
   const at = Number.isSafeInteger(position) && (position as number) >= 0 ? (position as number) : undefined
-  return withFile(fd, 'write', (handle) => native.writeTo(handle, data, at))
+  const count = withFile(fd, 'write', (handle) => native.writeTo(handle, data, at))
+  syncIfAsked(fd)
+  return count
 }
 
 function toReadPosition(position: unknown, length: number): number | undefined {
@@ -103,7 +105,7 @@ export function readInto(fd: unknown, first?: unknown, ...rest: unknown[]): [num
   return [readSync(fd, buffer, first), buffer]
 }
 
-function encodeText(text: string, encoding: unknown): Uint8Array | string {
+export function encodeText(text: string, encoding: unknown): Uint8Array | string {
   return !encoding || encoding === 'utf8' || encoding === 'utf-8'
     ? text
     : fromText(text, typeof encoding === 'string' ? encoding : undefined)
@@ -144,106 +146,15 @@ export function writevSync(fd: unknown, buffers: unknown, position?: unknown): n
   return writeData(fd, Buffer.concat(toViews(buffers)), position)
 }
 
-function readToEnd(fd: number): Buffer {
-  const chunks = []
-  for (;;) {
-    const chunk = new FastBuffer(65536)
-    const count = readBytes(fd, chunk, undefined)
-    if (count === 0) return Buffer.concat(chunks)
-    chunks.push(chunk.subarray(0, count))
-  }
-}
-
-/** Uses a descriptor as it is, and opens a path for the length of the call. */
-function withDescriptor<T>(file: unknown, flag: unknown, mode: unknown, use: (fd: number) => T): T {
-  if (typeof file === 'number' && Number.isInteger(file)) return use(file)
-  const fd = openSync(file, flag, mode)
-  try {
-    return use(fd)
-  } finally {
-    closeDescriptor(fd)
-  }
-}
-
-function readError(error: unknown, path: string): unknown {
-  // A path with a null byte always fails, so it is checked only now.
-  toPath(path)
-  return codeOf(error) === 'EISDIR' ? fileError(error, 'read') : fileError(error, 'open', path)
-}
-
-const { readFile, readText } = native
-
-export function readFileSync(given: unknown, options?: unknown): string | Buffer {
-  const isPlain = options === 'utf8' || options === undefined || options === 'utf-8'
-  if (!isPlain || typeof given !== 'string' || given === '/dev/stdin')
-    return readWithOptions(given, toOptions(options))
-  try {
-    return options ? readText(given, 'utf8') : new FastBuffer(readFile(given))
-  } catch (error) {
-    throw readError(error, given)
-  }
-}
-
-function readWithOptions(file: unknown, options: Options): string | Buffer {
-  const encoding = textEncoding(options)
-  const path = typeof file === 'number' ? undefined : toPath(file)
-  const isSimple = path !== undefined && path !== '/dev/stdin' && (options.flag ?? 'r') === 'r'
-  if (isSimple && encoding === 'utf8') return readFileSync(path, encoding)
-  const bytes = isSimple
-    ? (readFileSync(path) as Buffer)
-    : withDescriptor(path ?? file, options.flag, undefined, readToEnd)
-  return encoding ? native.decode(bytes, encoding) : bytes
-}
-
-export function toData(data: unknown, { encoding }: Options): ArrayBufferView | string {
-  if (typeof data === 'string') return encodeText(data, encoding)
-  if (ArrayBuffer.isView(data)) return data
-  throw invalidType('data', `of type string or ${viewTypes}`, data)
-}
-
-function store(file: unknown, data: unknown, options: Options, defaultFlag: string): void {
-  const { flush = false } = options
-  validateBoolean(flush, 'options.flush')
-  const contents = toData(data, options)
-  withDescriptor(file, options.flag || defaultFlag, options.mode, (fd) => {
-    writeData(fd, contents, undefined)
-    if (flush) fsyncSync(fd)
-  })
-}
-
-export function writeFileSync(file: unknown, data: unknown, options?: unknown): void {
-  store(file, data, toOptions(options), 'w')
-}
-
-export function appendFileSync(file: unknown, data: unknown, options?: unknown): void {
-  store(file, data, toOptions(options), 'a')
-}
-
-/** Only the async forms of `readFile` and `writeFile` heed a signal. */
-export function signalIn(options: unknown): AbortSignal | undefined {
-  return typeof options === 'object' ? toOptions(options).signal : undefined
-}
-
 export function ftruncateSync(fd: unknown, length: unknown = 0): void {
   validateInteger(length, 'len')
   withFile(fd, 'ftruncate', (handle) => native.setLength(handle, Math.max(length, 0)))
 }
 
-export function truncateSync(path: unknown, length?: unknown): void {
-  withDescriptor(toPath(path), 'r+', undefined, (fd) => ftruncateSync(fd, length))
-}
-
 export function fsyncSync(fd: unknown): void {
-  withFile(fd, 'fsync', native.sync)
+  if (!isStandard(fd)) withFile(fd, 'fsync', native.sync)
 }
 
 export function fdatasyncSync(fd: unknown): void {
-  withFile(fd, 'fdatasync', native.sync)
-}
-
-export function copyFileSync(source: unknown, destination: unknown, mode?: unknown): void {
-  const [from, to] = [toPath(source, 'src'), toPath(destination, 'dest')]
-  const flags = toModeBits(mode)
-  if (flags & constants.COPYFILE_FICLONE_FORCE) throw fileError(notSupported, 'copyfile', from, to)
-  attempt(() => native.copy(from, to, (flags & constants.COPYFILE_EXCL) !== 0), 'copyfile', from, to)
+  if (!isStandard(fd)) withFile(fd, 'fdatasync', native.sync)
 }

@@ -7,12 +7,12 @@ import { hostPath } from '../path/flavours'
 import { validateBoolean, validateFunction, validateObject } from '../validate'
 import { toModeBits, toPath } from './arguments'
 import { constants } from './constants'
-import { copyFileSync } from './contents'
-import { chmodSync, probe, readlinkSync, symlinkSync, unlinkSync, utimesSync } from './entries'
+import { chmodSync, readlinkSync, symlinkSync, unlinkSync, utimesSync } from './entries'
 import { attempt, type Refusal, systemError } from './errors'
-import { isFolder, mkdirSync, readdirSync } from './folders'
+import { mkdirSync, readdirSync } from './folders'
 import { later } from './later'
-import { statsOf } from './stats'
+import { isFolder, probe, statsOf, typeOf } from './stats'
+import { copyFileSync } from './whole-files'
 
 const defaults = {
   dereference: false,
@@ -23,7 +23,12 @@ const defaults = {
   verbatimSymlinks: false,
 }
 
-type Options = typeof defaults & { mode?: number; filter?: (source: string, destination: string) => unknown }
+type Options = typeof defaults & {
+  mode?: number
+  filter?: (source: string, destination: string) => unknown
+  /** In the async forms, `errorOnExist` holds for folders too. */
+  isAsync?: boolean
+}
 
 const refusals = {
   ERR_FS_CP_EINVAL: ['EINVAL', 'Invalid src or dest'],
@@ -100,7 +105,7 @@ function copyLink(from: string, to: string, existing: native.Metadata | undefine
   const { dirname, resolve, sep } = hostPath()
   const contents = readlinkSync(from) as string
   const target = resolve(dirname(from), contents)
-  if (existing && (existing.mode & constants.S_IFMT) === constants.S_IFLNK) {
+  if (typeOf(existing) === constants.S_IFLNK) {
     const replaced = resolve(dirname(to), readlinkSync(to) as string)
     const holds = (outer: string, inner: string) => (inner + sep).startsWith(outer + sep)
     if (isFolder(probe(from, true)) && holds(target, replaced)) {
@@ -133,24 +138,26 @@ function* copyEntry(
   if (isFolder(source) && !options.recursive)
     refuse('ERR_FS_EISDIR', `${from} is a directory (not copied)`, from)
   if (isRoot) mkdirSync(dirname(to), { recursive: true })
-  const type = source.mode & constants.S_IFMT
+  const type = typeOf(source)
   if (type === constants.S_IFIFO) refuse('ERR_FS_CP_FIFO_PIPE', `cannot copy a FIFO pipe: ${to}`, to)
   if (type === constants.S_IFSOCK) refuse('ERR_FS_CP_SOCKET', `cannot copy a socket file: ${to}`, to)
   if (type === constants.S_IFLNK) return copyLink(from, to, existing, options)
   if (type !== constants.S_IFDIR) return copyFile(from, to, source, existing !== undefined, options)
   if (!existing) mkdirSync(to)
+  else if (options.isAsync && options.errorOnExist && !options.force)
+    refuse('ERR_FS_CP_EEXIST', `${to} already exists`, to)
   for (const name of readdirSync(from) as string[])
     yield* copyEntry(join(from, name), join(to, name), options, false)
   if (!existing) chmodSync(to, source.mode & 0o7777)
 }
 
-function walk(source: unknown, destination: unknown, given: unknown) {
-  const options = toCopyOptions(given)
+function walk(source: unknown, destination: unknown, given: unknown, isAsync: boolean) {
+  const options = { ...toCopyOptions(given), isAsync }
   return copyEntry(toPath(source, 'src'), toPath(destination, 'dest'), options, true)
 }
 
 export function cpSync(source: unknown, destination: unknown, options?: unknown): void {
-  const steps = walk(source, destination, options)
+  const steps = walk(source, destination, options, false)
   for (let step = steps.next(); !step.done; step = steps.next(step.value)) {
     if (step.value instanceof Promise) {
       const message = `Expected boolean to be returned from the "filter" function but got ${describeType(step.value)}.`
@@ -161,7 +168,7 @@ export function cpSync(source: unknown, destination: unknown, options?: unknown)
 
 /** Not an async function, so that bad arguments throw at once. */
 export function cp(source: unknown, destination: unknown, options?: unknown): Promise<void> {
-  const steps = walk(source, destination, options)
+  const steps = walk(source, destination, options, true)
   return later(() => steps.next()).then(async (first) => {
     for (let step = first; !step.done; ) step = steps.next(await step.value)
   })

@@ -75,7 +75,7 @@ export function opendirSync(given: unknown, options?: unknown): Dir {
   const { bufferSize = 32 } = listing as { bufferSize?: unknown }
   validateInteger(bufferSize, 'options.bufferSize', 1, 2 ** 32 - 1)
   try {
-    return new Dir(path, list(path, listing, 'shift') as Dirent[])
+    return new Dir(path, list(path, listing, 'pop') as Dirent[])
   } catch (error) {
     // A failure at the top is reported under this call's name.
     attempt(() => readDirectory(path), 'opendir', path)

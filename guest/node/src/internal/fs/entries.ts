@@ -8,7 +8,7 @@ import { warnDeprecated } from '../process/warnings'
 import { validateInteger, validateOneOf } from '../validate'
 import { encodeName, toMode, toModeBits, toOptions, toPath, toTime } from './arguments'
 import { constants } from './constants'
-import { withFile } from './descriptors'
+import { isStandard, withFile } from './descriptors'
 import { attempt, codeOf, fileError } from './errors'
 import { Stats, statsOf, toBigIntStats } from './stats'
 
@@ -46,20 +46,10 @@ function describeStandardStream(fd: number): native.Metadata {
 }
 
 export function fstatSync(fd: unknown, options?: StatOptions) {
-  const isStandard = fd === 0 || fd === 1 || fd === 2
-  const found = isStandard
+  const found = isStandard(fd)
     ? describeStandardStream(fd)
     : withFile(fd, 'fstat', (handle) => statsOf(handle, true))
   return options?.bigint ? toBigIntStats(found) : found
-}
-
-/** `undefined` when there is nothing that can be looked at. */
-export function probe(path: string, followLink: boolean): native.Metadata | undefined {
-  try {
-    return statsOf(path, followLink)
-  } catch {
-    return undefined
-  }
 }
 
 export function existsSync(path: unknown): boolean {

@@ -1,12 +1,11 @@
-import type { Handle } from 'cellar:native'
 import type { ReadableByteStreamController } from 'node:stream/web'
 import { FastBuffer } from '../buffer/bytes'
 import { plainError } from '../errors'
 import * as contents from './contents'
-import { adopt } from './descriptors'
+import { openDescriptor } from './descriptors'
 import { fchmodSync, fchownSync, fstatSync, futimesSync } from './entries'
 import { later } from './later'
-import { descriptorFor, readFile, writeFile } from './whole-files'
+import { descriptorFor, readFile, writeFile } from './whole-files-later'
 
 import EventEmitter = require('../events/emitter')
 
@@ -17,9 +16,9 @@ export class FileHandle extends EventEmitter {
   #fd: number
   #hasWebStream = false
 
-  constructor(handle: Handle) {
+  constructor(path: unknown, flags: unknown, mode: unknown) {
     super()
-    this.#fd = adopt(handle, this)
+    this.#fd = openDescriptor(path, flags, mode, this)
   }
 
   get fd(): number {

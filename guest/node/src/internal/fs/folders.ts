@@ -6,14 +6,11 @@ import { warnDeprecated, warnOnce } from '../process/warnings'
 import { validateBoolean, validateObject } from '../validate'
 import { encodeName, type Options, toMode, toOptions, toPath } from './arguments'
 import { constants } from './constants'
-import { probe, unlinkSync } from './entries'
+import { unlinkSync } from './entries'
 import { attempt, codeOf, fileError, systemError } from './errors'
-import { type Dirent, listDirents, makeDirent, statsOf } from './stats'
+import { type Dirent, isFolder, listDirents, makeDirent, probe, statsOf } from './stats'
 
-const { S_IFMT, S_IFDIR, S_IFLNK } = constants
-
-export const isFolder = (metadata: native.Metadata | undefined) =>
-  ((metadata?.mode ?? 0) & S_IFMT) === S_IFDIR
+const { S_IFDIR, S_IFLNK } = constants
 
 /** Gives the first folder that it had to make. */
 function makeWithParents(path: string, mode: number, mayClimb = true): string | undefined {
@@ -109,7 +106,15 @@ export function readdirSync(path: unknown, options?: unknown) {
   return list(path, options, 'shift')
 }
 
+/** Tries the folder itself first, so that one which cannot go, such as `.` or `link/`, is not emptied. */
 function removeTree(path: string): void {
+  try {
+    native.removeDirectory(path)
+    return
+  } catch (error) {
+    const code = codeOf(error)
+    if (code !== 'ENOTEMPTY' && code !== 'EEXIST') throw fileError(error, 'rmdir', path)
+  }
   const [names, types] = scan(path)
   const { sep } = hostPath()
   for (let index = 0; index < names.length; index++) {

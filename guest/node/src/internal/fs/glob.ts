@@ -1,20 +1,19 @@
-import { platform, readDirectory } from 'cellar:native'
-import type { ParseReturnFiltered } from 'minimatch'
+import { platform, readDirectory, realPath } from 'cellar:native'
+import type { Minimatch, ParseReturnFiltered } from 'minimatch'
 import { invalidType } from '../errors'
 import { hostPath } from '../path/flavours'
 import { compileGlob } from '../path/glob'
-import { validateObject, validateString } from '../validate'
+import { validateBoolean, validateObject, validateString } from '../validate'
 import { toPath } from './arguments'
 import { constants } from './constants'
-import { probe } from './entries'
-import { isFolder } from './folders'
-import { type Dirent, makeDirent } from './stats'
+import { type Dirent, isFolder, makeDirent, probe, typeOf } from './stats'
 
-const { S_IFMT, S_IFDIR, S_IFLNK } = constants
+const { S_IFDIR, S_IFLNK } = constants
 
 interface Options {
   cwd?: unknown
   exclude?: unknown
+  followSymlinks?: unknown
   withFileTypes?: boolean
 }
 
@@ -30,25 +29,28 @@ class Search {
   readonly #path = hostPath()
   readonly #root: string
   readonly #withFileTypes: boolean
-  readonly #excludes: (path: string, type: number) => boolean
+  readonly #followsLinks: boolean
+  readonly #filter: ((entry: string | Dirent) => unknown) | undefined
+  readonly #excluded: Minimatch[] = []
   readonly #found = new Map<string, number>()
 
-  constructor({ cwd, exclude, withFileTypes }: Options) {
+  constructor({ cwd, exclude, followSymlinks, withFileTypes }: Options) {
     this.#root = cwd === undefined ? '.' : toPath(cwd, 'options.cwd')
     this.#withFileTypes = Boolean(withFileTypes)
-    this.#excludes = this.#toExclusion(exclude)
+    validateBoolean(followSymlinks ?? false, 'options.followSymlinks')
+    this.#followsLinks = followSymlinks === true
+    if (typeof exclude === 'function') this.#filter = (entry) => exclude(entry)
+    else if (Array.isArray(exclude)) {
+      this.#excluded = toPatterns(exclude, 'options.exclude').map((pattern) =>
+        compileGlob(this.#path.resolve(this.#root, pattern), platform().os),
+      )
+    } else if (exclude !== undefined && exclude !== null) {
+      throw invalidType('options.exclude', 'of type function or string[]', exclude)
+    }
   }
 
-  #toExclusion(exclude: unknown): (path: string, type: number) => boolean {
-    if (exclude === undefined || exclude === null) return () => false
-    if (typeof exclude === 'function') return (path, type) => exclude(this.#present(path, type))
-    if (!Array.isArray(exclude)) throw invalidType('options.exclude', 'of type function or string[]', exclude)
-    const { resolve } = this.#path
-    const globs = toPatterns(exclude, 'options.exclude').map((pattern) =>
-      compileGlob(resolve(this.#root, pattern), platform().os),
-    )
-    return (path, type) =>
-      globs.some((glob) => glob.match(resolve(this.#root, path) + (type === S_IFDIR ? '/' : '')))
+  #isExcluded(path: string, ending: '' | '/'): boolean {
+    return this.#excluded.some((glob) => glob.match(this.#path.resolve(this.#root, path) + ending))
   }
 
   #locate(path: string): string {
@@ -70,46 +72,71 @@ class Search {
     }
   }
 
-  #isFolder(path: string, type: number): boolean {
-    return type === S_IFDIR || (type === S_IFLNK && isFolder(probe(this.#locate(path), true)))
-  }
-
-  #enter(path: string, type: number, parts: ParseReturnFiltered[], index: number): void {
-    if (!this.#excludes(path, type)) this.#visit(path, type, parts, index)
-  }
-
-  /** `path` has matched the parts before `index`. */
-  #visit(path: string, type: number, parts: ParseReturnFiltered[], index: number): void {
-    if (index === parts.length) {
-      this.#found.set(path, type)
-      return
+  /** Whether a link leads to a folder that the search is already in. */
+  #isCycle(link: string): boolean {
+    const { dirname } = this.#path
+    const target = realPath(this.#locate(link))
+    for (let path = link; path !== dirname(path); path = dirname(path)) {
+      if (realPath(this.#locate(dirname(path))) === target) return true
     }
-    if (!this.#isFolder(path, type)) return
+    return false
+  }
+
+  /** A wildcard goes through a link only on request, and a name always does. */
+  #canEnter(path: string, type: number, isNamed: boolean): boolean {
+    if (type !== S_IFLNK) return type === S_IFDIR
+    if (!isNamed && !this.#followsLinks) return false
+    return isFolder(probe(this.#locate(path), true)) && (isNamed || !this.#isCycle(path))
+  }
+
+  /** The entry has matched the parts before `index`. A function is asked about a folder by its path. */
+  #match(path: string, type: number, parts: ParseReturnFiltered[], index: number, isNamed = false): void {
+    if (this.#isExcluded(path, '')) return
+    if (index === parts.length) this.#found.set(path, type)
+    else if (
+      this.#canEnter(path, type, isNamed) &&
+      !this.#isExcluded(path, '/') &&
+      !this.#filter?.(this.#present(path, type))
+    ) {
+      this.#visit(path, type, parts, index)
+    }
+  }
+
+  /** Below `**`, a function is also asked about each entry by its bare name. */
+  #isFiltered(path: string, type: number, parts: ParseReturnFiltered[], index: number): boolean {
+    if (!this.#filter || !parts.slice(0, index + 1).some((part) => typeof part === 'symbol')) return false
+    return Boolean(this.#filter(this.#withFileTypes ? this.#present(path, type) : this.#path.basename(path)))
+  }
+
+  /** `folder` has matched the parts before `index`. */
+  #visit(folder: string, type: number, parts: ParseReturnFiltered[], index: number): void {
     const part = parts[index]
-    if (part === '' || part === '.') {
-      this.#visit(path, type, parts, index + 1)
-    } else if (typeof part === 'string') {
-      const child = this.#path.join(path, part)
-      const metadata = probe(this.#locate(child), false)
-      if (metadata) this.#enter(child, metadata.mode & S_IFMT, parts, index + 1)
+    if (index === parts.length) this.#found.set(folder, type)
+    else if (part === '' || part === '.') this.#visit(folder, type, parts, index + 1)
+    else if (typeof part === 'string') {
+      const path = this.#path.join(folder, part)
+      const found = typeOf(probe(this.#locate(path), false))
+      if (found && !this.#isFiltered(path, found, parts, index))
+        this.#match(path, found, parts, index + 1, true)
     } else {
-      this.#visitChildren(path, type, parts, index)
+      if (typeof part === 'symbol') this.#visit(folder, type, parts, index + 1)
+      this.#visitChildren(folder, parts, index)
     }
   }
 
-  #visitChildren(path: string, type: number, parts: ParseReturnFiltered[], index: number): void {
+  #visitChildren(folder: string, parts: ParseReturnFiltered[], index: number): void {
     const part = parts[index] as RegExp | symbol
     const isGlobstar = typeof part === 'symbol'
     const isLast = index === parts.length - 1
-    if (isGlobstar) this.#visit(path, type, parts, index + 1)
-    const [names, types] = this.#children(path)
+    const [names, types] = this.#children(folder)
     names.forEach((name, position) => {
-      const childType = types[position]
-      const mayMatch = isGlobstar ? isLast || childType === S_IFDIR || childType === S_IFLNK : part.test(name)
-      if (!mayMatch || (isGlobstar && name[0] === '.')) return
-      // `**` goes on only into real folders, so a cycle of links cannot trap it.
-      const next = isGlobstar && childType === S_IFDIR ? index : index + 1
-      this.#enter(this.#path.join(path, name), childType, parts, next)
+      const type = types[position]
+      const mayBeFolder = type === S_IFDIR || type === S_IFLNK
+      if (isGlobstar ? name[0] === '.' || !(isLast || mayBeFolder) : !part.test(name)) return
+      const path = this.#path.join(folder, name)
+      if (this.#isFiltered(path, type, parts, index)) return
+      const goesOn = isGlobstar && this.#canEnter(path, type, false)
+      this.#match(path, type, parts, goesOn ? index : index + 1)
     })
   }
 

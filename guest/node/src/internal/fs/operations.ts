@@ -1,9 +1,9 @@
 // The blocking calls whose async forms need nothing more than later.ts gives them.
 
-import { copyFileSync, truncateSync } from './contents'
 import { opendirSync } from './dir'
 import * as entries from './entries'
 import { mkdirSync, mkdtempSync, rmdirSync, rmSync } from './folders'
+import { copyFileSync, truncateSync } from './whole-files'
 
 export const pathOperations = {
   access: entries.accessSync,

@@ -92,6 +92,20 @@ class BigIntStats extends StatsBase {}
 export const statsOf = (target: Target, followLink: boolean) =>
   stats(target, followLink, Stats.prototype) as Metadata & StatsBase
 
+/** `undefined` when there is nothing that can be looked at. */
+export function probe(path: string, followLink: boolean): Metadata | undefined {
+  try {
+    return statsOf(path, followLink)
+  } catch {
+    return undefined
+  }
+}
+
+/** The `S_IF…` constant of a file, or 0 for none. */
+export const typeOf = (metadata: Metadata | undefined) => (metadata?.mode ?? 0) & S_IFMT
+
+export const isFolder = (metadata: Metadata | undefined) => typeOf(metadata) === S_IFDIR
+
 export function toBigIntStats(metadata: Metadata): StatsBase {
   const exact = new BigIntStats()
   for (const [name, value] of Object.entries(metadata)) Reflect.set(exact, name, BigInt(Math.floor(value)))

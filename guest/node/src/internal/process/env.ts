@@ -1,7 +1,7 @@
 // `process.env`. The host's variables are read on each use; the heap holds only a cell's changes.
 
 import { environment, platform, setTimeZone, variable } from 'cellar:native'
-import { defineHidden, inspectCustom } from '../define'
+import { cloneMethod, defineHidden, inspectCustom } from '../define'
 import { typeError } from '../errors'
 
 /** A change with no value is a deletion. */
@@ -26,12 +26,27 @@ function record(name: string, value: string | undefined): void {
 
 function assign(key: string | symbol, given: unknown): true {
   const name = `${key as string}`
-  const value = `${given}`
+  // The system's strings end at a null.
+  const [value] = `${given}`.split('\0', 1)
   if (name !== '' && !name.includes('=')) record(name, value)
   return true
 }
 
-export function variables(): [name: string, value: string][] {
+/** What cells have set, and with no value, what they have deleted. */
+export const changedVariables = () => [...changes.values()]
+
+/** What `spawn` takes for the session's variables. The host's own, which may be secrets, stay out of the heap. */
+export function inheritance(): { pairs: [string, string][]; inheritedExcept: string[] } {
+  const changed = changedVariables()
+  return {
+    pairs: changed.flatMap(({ name, value }) =>
+      value === undefined ? [] : [[name, value] as [string, string]],
+    ),
+    inheritedExcept: changed.map(({ name }) => name),
+  }
+}
+
+function variables(): [name: string, value: string][] {
   const inherited = environment()
   if (changes.size === 0) return inherited
   const present = new Map(inherited.map((pair) => [keyOf(pair[0]), pair]))
@@ -42,9 +57,9 @@ export function variables(): [name: string, value: string][] {
   return [...present.values()]
 }
 
-// `inspect` looks past a proxy at its target.
+// `inspect` and `structuredClone` look past a proxy at its target.
 const target: Record<string, string | undefined> = {}
-defineHidden(target, inspectCustom, () => ({ ...env }))
+for (const method of [inspectCustom, cloneMethod]) defineHidden(target, method, () => ({ ...env }))
 
 export const env: Record<string, string | undefined> = new Proxy(target, {
   get: (_, name) => read(name) ?? Reflect.get(target, name),

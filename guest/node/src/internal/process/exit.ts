@@ -1,4 +1,5 @@
-// The end of a program, which only `cellar run` has. The host calls these two.
+// The end of a program, which only `cellar run` has. The host calls `beforeExit` and `exit`.
+import * as native from 'cellar:native'
 
 import { invalidType } from '../errors'
 import { validateInteger } from '../validate'
@@ -32,7 +33,15 @@ export function beforeExit(): void {
 /** Gives the exit status. */
 export function exit(failed: boolean): number {
   if (failed) code = 1
-  hasExited = true
-  currentProcess().emit('exit', code ?? 0)
+  if (!hasExited) {
+    hasExited = true
+    currentProcess().emit('exit', code ?? 0)
+  }
   return (code ?? 0) & 0xff
+}
+
+/** `process.exit`, where the session is one program. */
+export function exitNow(status: unknown): never {
+  if (status !== undefined) exitCode.set(status)
+  return native.exit(exit(false))
 }

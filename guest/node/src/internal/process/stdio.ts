@@ -1,7 +1,7 @@
 // `process.stdout` and `process.stderr`. They have methods of their own, so that printing does not
 // load the stream library.
 
-import { type Decoder, decodeWith, makeDecoder, nextTick, write } from 'cellar:native'
+import { nextTick, write } from 'cellar:native'
 import { fromText } from '../buffer/bytes'
 import { requireEncoding } from '../buffer/encodings'
 import { invalidType, typeError } from '../errors'
@@ -10,14 +10,19 @@ import EventEmitter = require('../events/emitter')
 
 type Channel = 'stdout' | 'stderr'
 
+function toBytes(chunk: unknown, encoding: string | undefined): ArrayBufferView {
+  if (chunk === null) throw typeError('ERR_STREAM_NULL_VALUES', 'May not write null values to stream')
+  if (typeof chunk === 'string') return fromText(chunk, encoding)
+  if (ArrayBuffer.isView(chunk)) return chunk
+  throw invalidType('chunk', 'of type string or an instance of Buffer, TypedArray, or DataView', chunk)
+}
+
 class WriteStream extends EventEmitter {
   readonly fd: number
   writable = true
   readonly _isStdio = true
   #channel: Channel
   #encoding: string | undefined
-  /** Joins a character whose bytes arrive in two writes. */
-  #decoder: Decoder | undefined
 
   constructor(channel: Channel, fd: number) {
     super()
@@ -27,23 +32,10 @@ class WriteStream extends EventEmitter {
 
   write(chunk: unknown, encoding?: unknown, callback?: unknown): boolean {
     const label = typeof encoding === 'string' ? encoding : this.#encoding
-    write(
-      this.#channel,
-      typeof chunk === 'string' && label === undefined ? chunk : this.#decode(chunk, label),
-    )
+    write(this.#channel, typeof chunk === 'string' && label === undefined ? chunk : toBytes(chunk, label))
     const done = typeof encoding === 'function' ? encoding : callback
     if (typeof done === 'function') nextTick(() => done(null))
     return true
-  }
-
-  #decode(chunk: unknown, label: string | undefined): string {
-    if (chunk === null) throw typeError('ERR_STREAM_NULL_VALUES', 'May not write null values to stream')
-    const bytes = typeof chunk === 'string' ? fromText(chunk, label) : chunk
-    if (!ArrayBuffer.isView(bytes)) {
-      throw invalidType('chunk', 'of type string or an instance of Buffer, TypedArray, or DataView', chunk)
-    }
-    this.#decoder ??= makeDecoder('utf-8', false, true) as Decoder
-    return decodeWith(this.#decoder, bytes, false) as string
   }
 
   /** Later cells must still be able to print, so the stream stays open. */

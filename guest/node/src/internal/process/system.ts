@@ -2,7 +2,7 @@
 
 import { platform, readText } from 'cellar:native'
 import { rangeError, unsupported } from '../errors'
-import { readFileSync } from '../fs/contents'
+import { readFileSync } from '../fs/whole-files'
 import { parseEnv } from '../util/parse-env'
 import { validateNumber, validateObject } from '../validate'
 import { env } from './env'

@@ -1,4 +1,4 @@
-import { compareBytes, type Kind, kindOf } from 'cellar:native'
+import { compareBytes, type Kind, kindOf, namedKeys } from 'cellar:native'
 import { inNode, livesInNode } from '../forward'
 
 /** `partial` asks only that the first value contain the second. */
@@ -8,6 +8,17 @@ type Bag = Record<PropertyKey, unknown>
 type Entry = [key: unknown, value: unknown]
 
 const boxes = { Number, String, Boolean, Symbol, BigInt }
+/** What tells the instances of a web class apart, though their state is private. */
+const telling: Record<string, string[] | undefined> = {
+  '[object URL]': ['href'],
+  '[object Blob]': ['size', 'type'],
+  '[object File]': ['size', 'type', 'name', 'lastModified'],
+  '[object Event]': ['type'],
+  '[object CustomEvent]': ['type', 'detail'],
+  '[object AbortSignal]': ['aborted', 'reason'],
+  '[object TextDecoder]': ['encoding', 'fatal', 'ignoreBOM'],
+}
+
 const isObject = (value: unknown): value is Bag => typeof value === 'object' && value !== null
 const tagOf = (value: unknown) => Object.prototype.toString.call(value)
 const isEnumerable = (value: object, key: PropertyKey) =>
@@ -84,7 +95,11 @@ class Comparison {
   #sameContents(shape: Kind | undefined, a: Bag, b: Bag): boolean {
     const as = <T>() => [a, b] as [T, T]
     const sameFields = (...keys: string[]) =>
-      keys.every((key) => (this.#mode === 'partial' && !b[key]) || this.equal(a[key], b[key]))
+      keys.every(
+        (key) =>
+          (this.#mode === 'partial' && (b[key] === undefined || (key === 'message' && b[key] === ''))) ||
+          this.equal(a[key], b[key]),
+      )
     switch (shape) {
       case 'Array': {
         const [x, y] = as<unknown[]>()
@@ -123,7 +138,7 @@ class Comparison {
       case 'Promise':
         return false
       default:
-        return tagOf(a) !== '[object URL]' || a.href === b.href
+        return telling[tagOf(a)]?.every((key) => this.equal(a[key], b[key])) ?? true
     }
   }
 
@@ -149,13 +164,14 @@ class Comparison {
   }
 
   #keysOf(shape: Kind | undefined, value: Bag): PropertyKey[] {
-    // Listing the keys of a typed array costs one string for each element.
-    const isLong = shape === 'TypedArray' && (value.length as number) > 1024
-    let keys: PropertyKey[] = isLong ? [] : Object.keys(value)
-    // Elements come first, and have been compared.
-    if (shape === 'TypedArray') keys = keys.slice(value.length as number)
+    if (shape === 'TypedArray') {
+      // Its elements have been compared.
+      const counts = (key: PropertyKey) => this.#mode !== 'loose' || typeof key === 'string'
+      return namedKeys(value).filter((key) => counts(key) && isEnumerable(value, key))
+    }
+    let keys: PropertyKey[] = Object.keys(value)
     if (shape === 'Array' && this.#mode === 'partial') keys = keys.filter((key) => !isIndex(key as string))
-    if (this.#mode === 'loose' || isLong) return keys
+    if (this.#mode === 'loose') return keys
     return keys.concat(Object.getOwnPropertySymbols(value).filter((key) => isEnumerable(value, key)))
   }
 

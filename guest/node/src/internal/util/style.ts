@@ -64,6 +64,14 @@ function wantsColor(stream: { isTTY?: boolean } | undefined): boolean {
   return forced === undefined ? Boolean(stream?.isTTY) : ['', '1', '2', '3', 'true'].includes(forced)
 }
 
+/** The codes for `#rgb` or `#rrggbb`. */
+function hexColor(name: string): [on: string, off: number] | undefined {
+  if (!/^#([\da-f]{3}){1,2}$/i.test(name)) return undefined
+  const digits = name.length === 4 ? name.replace(/\w/g, '$&$&') : name
+  const channels = [1, 3, 5].map((at) => Number.parseInt(digits.slice(at, at + 2), 16))
+  return [`38;2;${channels.join(';')}`, 39]
+}
+
 export function styleText(
   format: unknown,
   text: unknown,
@@ -77,7 +85,8 @@ export function styleText(
     .flat()
     .filter((name) => name !== 'none')
     .map((name) => {
-      if (typeof name === 'string' && colors[name]) return colors[name]
+      const found = typeof name === 'string' && (hexColor(name) ?? colors[name])
+      if (found) return found
       const known = Object.getOwnPropertyNames(colors).map((key) => `'${key}'`)
       throw invalidValue('format', name, `must be one of: ${known.join(', ')}`)
     })

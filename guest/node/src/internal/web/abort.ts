@@ -15,7 +15,7 @@ export class AbortSignal extends EventTarget {
   #reason: unknown
   #handler: ((event: Event) => unknown) | null | undefined
   /** The signals that `any` made from this one. */
-  #followers: AbortSignal[] = []
+  readonly #followers = new Set<AbortSignal>()
   /** If `any` made this one, the signals that it follows, none of which follows another. */
   #roots: AbortSignal[] | undefined
 
@@ -40,7 +40,9 @@ export class AbortSignal extends EventTarget {
     if (this.#aborted) return []
     this.#aborted = true
     this.#reason = reason
-    return [this, ...this.#followers.splice(0).flatMap((follower) => follower.#mark(reason))]
+    // A root may live for long, and must not keep all that ever followed it.
+    for (const root of this.#roots ?? []) root.#followers.delete(this)
+    return [this, ...[...this.#followers].flatMap((follower) => follower.#mark(reason))]
   }
 
   get aborted(): boolean {
@@ -92,7 +94,7 @@ export class AbortSignal extends EventTarget {
     if (aborted) return AbortSignal.abort(aborted.#reason)
     const signal = new AbortSignal(internalKey)
     signal.#roots = sources.flatMap((source) => source.#roots ?? source)
-    for (const root of signal.#roots) root.#followers.push(signal)
+    for (const root of signal.#roots) root.#followers.add(signal)
     return signal
   }
 }

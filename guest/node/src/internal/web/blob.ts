@@ -1,7 +1,7 @@
 import { platform } from 'cellar:native'
 import { Buffer } from '../buffer/buffer'
 import { fromText, isAnyArrayBuffer, viewBytes } from '../buffer/bytes'
-import { cloneMethod } from '../define'
+import { bytesMethod, cloneMethod } from '../define'
 import { invalidValue, missingArguments, typeError } from '../errors'
 import { validateObject } from '../validate'
 import { TextDecoder } from './encoding'
@@ -13,16 +13,9 @@ interface Options {
   lastModified?: unknown
 }
 
-/** The bytes themselves, which must not be changed. */
-export let bytesOf: (blob: Blob) => Uint8Array
-
 export class Blob {
   readonly #bytes: Uint8Array
   readonly #type: string
-
-  static {
-    bytesOf = (blob) => blob.#bytes
-  }
 
   constructor(parts: Iterable<unknown> = [], options?: Options | null) {
     if (typeof parts !== 'object' || typeof parts?.[Symbol.iterator] !== 'function') {
@@ -48,6 +41,11 @@ export class Blob {
 
   get type(): string {
     return this.#type
+  }
+
+  /** The bytes themselves, which must not be changed. */
+  [bytesMethod](): Uint8Array {
+    return this.#bytes
   }
 
   [cloneMethod](): Blob {

@@ -1,5 +1,6 @@
 import { fillRandom, hash, kindOf } from 'cellar:native'
-import { asBytes, byteTypes } from '../crypto/data'
+import { asBytes } from '../buffer/bytes'
+import { byteTypes } from '../crypto/data'
 import { randomUUID } from '../crypto/random'
 import { illegalConstructor, invalidThis, invalidType, missingArguments } from '../errors'
 import { forwardTo, inNode } from '../forward'

@@ -7,7 +7,7 @@ import {
   inspect,
   makeDecoder,
 } from 'cellar:native'
-import { isAnyArrayBuffer } from '../buffer/bytes'
+import { asBytes } from '../buffer/bytes'
 import { inspectCustom } from '../define'
 import { invalidType, rangeError, typeError } from '../errors'
 import { validateObject, validateString } from '../validate'
@@ -67,11 +67,7 @@ export class TextDecoder {
 
   decode(input: unknown = new Uint8Array(0), options: { stream?: boolean } | null = null): string {
     if (options !== null) validateObject(options, 'options')
-    const bytes = ArrayBuffer.isView(input)
-      ? input
-      : isAnyArrayBuffer(input)
-        ? new Uint8Array(input)
-        : undefined
+    const bytes = ArrayBuffer.isView(input) ? input : asBytes(input)
     if (bytes === undefined) {
       const message =
         'The "list" argument must be an instance of SharedArrayBuffer, ArrayBuffer or ArrayBufferView.'

@@ -1,6 +1,5 @@
-import { nextTick } from 'cellar:native'
 import { unstoppable } from '../define'
-import { invalidThis, invalidType, missingArguments, plainError } from '../errors'
+import { invalidThis, invalidType, missingArguments, plainError, throwLater } from '../errors'
 import { validateObject, validateSignal } from '../validate'
 import { dispatchOf, Event } from './event'
 import { defineInterface } from './interface'
@@ -47,20 +46,13 @@ function toListenerOptions(options: unknown): ListenerOptions {
   return options
 }
 
-/** A listener's failure is an uncaught exception, and does not stop the other listeners. */
-function report(error: unknown): void {
-  nextTick(() => {
-    throw error
-  })
-}
-
 function notify(target: EventTarget, { callback }: Listener, event: Event): void {
   try {
     const result =
       typeof callback === 'function' ? callback.call(target, event) : callback.handleEvent?.(event)
-    if (result instanceof Promise) result.catch(report)
+    if (result instanceof Promise) result.catch(throwLater)
   } catch (error) {
-    report(error)
+    throwLater(error)
   }
 }
 

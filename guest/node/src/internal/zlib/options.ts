@@ -1,4 +1,4 @@
-import { fromText, isAnyArrayBuffer, maxLength, viewBytes } from '../buffer/bytes'
+import { asBytes, fromText, maxLength } from '../buffer/bytes'
 import { invalidType, outOfRange } from '../errors'
 import type { Settings } from './codec'
 import { constants } from './constants'
@@ -33,8 +33,8 @@ export function toLevel(value: unknown, name: string): number {
 }
 
 function toBytes(value: unknown, name: string, expected: string): Uint8Array {
-  if (ArrayBuffer.isView(value)) return viewBytes(value)
-  if (isAnyArrayBuffer(value)) return new Uint8Array(value)
+  const bytes = asBytes(value)
+  if (bytes) return bytes
   throw invalidType(name, expected, value)
 }
 
