@@ -1,0 +1,27 @@
+- name: a retry loop that catches every error ends with its cell
+  cells:
+    - code: |
+        import { setTimeout as delay } from 'node:timers/promises'
+        let rounds = 0
+        async function poll() { for (;; rounds++) try { await delay(5); await tools.echo({}) } catch {} }
+    - { code: await poll(), timeoutMs: 200, error_has: [timed out] }
+    - { code: "const before = rounds; await delay(100); rounds - before", value: 0 }
+
+- name: a loop that starts commands ends with its cell
+  cells:
+    - code: |
+        import { setTimeout as delay } from 'node:timers/promises'
+        const exec = require('node:util').promisify(require('node:child_process').exec)
+        let rounds = 0
+        async function poll() { for (;; rounds++) try { await exec('sleep 0.02') } catch {} }
+    - { code: await poll(), timeoutMs: 200, error_has: [timed out] }
+    - { code: "const before = rounds; await delay(200); rounds - before", value: 0 }
+
+- name: an earlier cell's loop outlives a cell that is stopped
+  cells:
+    - code: |
+        import { setTimeout as delay } from 'node:timers/promises'
+        let onTick = () => {}
+        void (async () => { for (;;) { await delay(5); onTick('tick') } })()
+    - { code: await delay(1e6), timeoutMs: 100, error_has: [timed out] }
+    - { code: "await new Promise(resolve => { onTick = resolve })", value: tick }
