@@ -1,11 +1,10 @@
 // Wrong usage, broken lists of servers and bad messages: each names its cause.
 import assert from 'node:assert/strict'
-import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { createInterface } from 'node:readline'
 import { test } from 'node:test'
-import { built, PATIENCE_MS, Scratch } from '../common/scratch.ts'
+import { Scratch } from '../common/scratch.ts'
 import { connect, scriptedServer } from './connect.ts'
+import { rawServer } from './raw.ts'
 
 const BROKEN_FILES: [name: string, content: string | Uint8Array, cause: RegExp][] = [
   ['is empty', '', /EOF.*line 1/],
@@ -71,39 +70,9 @@ test('wrong arguments are an error for the model, and an unknown tool is one of 
   assert.equal(await client.run('1 + 1'), '2')
 })
 
-/** Speaks to the server line by line, as no SDK would. */
-async function rawServer(scratch: Scratch) {
-  const server = spawn(built('CELLAR_BINARY'), ['mcp'], { env: scratch.env, timeout: PATIENCE_MS })
-  scratch.defer(async () => void server.kill('SIGKILL'))
-  const lines = createInterface(server.stdout)[Symbol.asyncIterator]()
-  const send = (message: object) =>
-    server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\r\n`)
-  const until = async (isWanted: (message: { id?: unknown; method?: string }) => boolean) => {
-    for (;;) {
-      const message = JSON.parse((await lines.next()).value ?? assert.fail('the server ended'))
-      assert.equal(message.jsonrpc, '2.0')
-      if (isWanted(message)) return message
-    }
-  }
-  const clientInfo = { name: 'raw', version: '1' }
-  send({
-    id: 0,
-    method: 'initialize',
-    params: { protocolVersion: '2024-11-05', capabilities: {}, clientInfo },
-  })
-  assert.equal((await until(({ id }) => id === 0)).result.protocolVersion, '2024-11-05')
-  send({ method: 'notifications/initialized' })
-  const run = (id: string, code: string) =>
-    send({
-      id,
-      method: 'tools/call',
-      params: { name: 'run_code', arguments: { code }, _meta: { progressToken: id } },
-    })
-  return { server, until, run }
-}
-
 test('lines that are not MCP do not end the session', async (t) => {
-  const { server, until, run } = await rawServer(new Scratch(t))
+  const { server, until, initialize, run } = rawServer(new Scratch(t))
+  await initialize()
   run('before', 'const kept = 1')
   for (const line of ['', 'hello', '{"jsonrpc":', '[]', '{"id":1}', '\xff\xfe', '['.repeat(100_000)]) {
     server.stdin.write(`${line}\n`, 'latin1')
@@ -118,7 +87,8 @@ test('a cell with a lone surrogate is answered', async (t) => {
 })
 
 test('the server ends with its input, even in the middle of a cell', async (t) => {
-  const { server, until, run } = await rawServer(new Scratch(t))
+  const { server, until, initialize, run } = rawServer(new Scratch(t))
+  await initialize()
   run('endless', 'await new Promise((done) => setTimeout(done, 1e6))')
   await until(({ method }) => method === 'notifications/progress')
   server.stdin.end()

@@ -1,5 +1,6 @@
 // An MCP server that lists the tools named in its arguments, one a page, and misbehaves on request.
 import { once } from 'node:events'
+import { writeFileSync } from 'node:fs'
 import { Server } from '@modelcontextprotocol/sdk/server/index.js'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import {
@@ -10,7 +11,7 @@ import {
 
 type Behaviour = (
   args: Record<string, unknown>,
-  signal: AbortSignal,
+  call: { signal: AbortSignal; requestId: string | number },
 ) => CallToolResult | Promise<CallToolResult>
 
 const names = process.argv.slice(2)
@@ -23,7 +24,20 @@ const image = (label: string) => ({ type: 'image', mimeType: 'image/png', data: 
 
 const BEHAVIOURS: Record<string, Behaviour> = {
   about: () => data({ pid: process.pid, cwd: process.cwd(), greeting: process.env.GREETING, ...waits }),
+  launch: () => data({ env: process.env, names, client: server.getClientVersion()?.name }),
+  /** Answers with these bytes, which the SDK would not send. */
+  verbatim({ latin1 }, { requestId }) {
+    process.stdout.write(`{"jsonrpc":"2.0","id":${JSON.stringify(requestId)},"result":${latin1}}\n`, 'latin1')
+    return new Promise(() => {})
+  },
+  /** From now on it outlives its input, and notes a SIGTERM in a file without obeying it. */
+  linger({ note }) {
+    setTimeout(() => {}, 100_000)
+    process.on('SIGTERM', () => writeFileSync(String(note), ''))
+    return data({ pid: process.pid })
+  },
   draw: ({ label }) => ({ content: [text('drawn'), image(String(label))] }),
+  long: ({ length }) => ({ content: [text('x'.repeat(Number(length)))] }),
   refuse: () => ({ isError: true, content: [text('not today')] }),
   truncate: () => ({ content: [text('cut 😀'.slice(0, -1))] }),
   crash: () => Promise.reject(new Error('the handler broke')),
@@ -32,7 +46,7 @@ const BEHAVIOURS: Record<string, Behaviour> = {
     console.log('Listening on stdio...')
     return { content: [text('one'), text('two')] }
   },
-  async wait(_, signal) {
+  async wait(_, { signal }) {
     waits.started++
     await Promise.race([gate.promise, once(signal, 'abort').then(() => waits.cancelled++)])
     return { content: [image('late')] }
@@ -57,7 +71,7 @@ server.setRequestHandler(ListToolsRequestSchema, ({ params }) => {
   const tools = [{ name: names[page], inputSchema: { type: 'object' } }]
   return page + 1 < names.length ? { tools, nextCursor: String(page + 1) } : { tools }
 })
-server.setRequestHandler(CallToolRequestSchema, ({ params: { name, arguments: args = {} } }, { signal }) => {
-  return BEHAVIOURS[name]?.(args, signal) ?? data({ name, args, greeting: process.env.GREETING })
+server.setRequestHandler(CallToolRequestSchema, ({ params: { name, arguments: args = {} } }, call) => {
+  return BEHAVIOURS[name]?.(args, call) ?? data({ name, args, greeting: process.env.GREETING })
 })
 await server.connect(new StdioServerTransport())

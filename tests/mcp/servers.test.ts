@@ -5,11 +5,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { isRunning, runningProcesses } from '../common/processes.ts'
 import { built, eventually, Scratch } from '../common/scratch.ts'
-import type { McpClient } from './client.ts'
-import { connectWith, REFERENCE_SERVER, scriptedServer } from './connect.ts'
-
-const json = async (client: McpClient, code: string) => JSON.parse(await client.run(code))
-const failureOf = (client: McpClient, call: string) => client.run(`await tools.${call}.catch(String)`)
+import { connectWith, failureOf, json, REFERENCE_SERVER, scriptedServer } from './connect.ts'
 
 test("the reference server's tools give text, structured content and images", async (t) => {
   const client = await connectWith(new Scratch(t), { everything: REFERENCE_SERVER })
@@ -32,6 +28,20 @@ test('the description of run_code declares the types of the tools', async (t) =>
   const description = await client.description()
   assert.match(description, /echo\b[^)]*message: string/)
   assert.match(description, /temperature: number/)
+})
+
+test('a client that cuts the description at 2,048 characters still shows every name', async (t) => {
+  const client = await connectWith(new Scratch(t), {
+    everything: REFERENCE_SERVER,
+    absent: { command: 'no-such-program' },
+  })
+  const shown = (await client.description()).slice(0, 2048)
+  const names: string[] = await json(client, 'Object.keys(tools)')
+  const wanted = [...names, 'capabilities.search', 'absent is not available']
+  assert.deepEqual(
+    wanted.filter((text) => !shown.includes(text)),
+    [],
+  )
 })
 
 test('every page of a tool list is read, and names that clash are told apart', async (t) => {

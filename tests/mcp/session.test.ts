@@ -1,10 +1,10 @@
 // The tools of `cellar mcp` itself.
 import assert from 'node:assert/strict'
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { eventually, Scratch } from '../common/scratch.ts'
-import { connect } from './connect.ts'
+import { connect, connectUnder } from './connect.ts'
 
 test('it needs no arguments, and then stores nothing', async (t) => {
   const scratch = new Scratch(t)
@@ -52,6 +52,31 @@ test('the last cell can be edited', async (t) => {
   const rejected = await edit({ edits: [{ old_string: 'absent', new_string: '' }] })
   assert.equal(rejected.isError, true)
   assert.match(rejected.text, /does not occur/)
+})
+
+test('an optional argument that is null or an empty list counts as absent', async (t) => {
+  const client = await connect(new Scratch(t))
+  await client.run('1')
+  const edit = async (old_string: string, new_string: string, regex_edits: unknown) =>
+    (await client.call('edit_run_code', { edits: [{ old_string, new_string }], regex_edits })).text
+  assert.deepEqual([await edit('1', '2', null), await edit('2', '3', [])], ['2', '3'])
+  const write = { step: 'write', path: 'a.txt', content: '', all: null, force: null }
+  assert.equal((await client.call('edit_file', write)).isError, false)
+})
+
+test('started in the home folder or above it, cells only read unless told otherwise', async (t) => {
+  const scratch = new Scratch(t)
+  const below = join(scratch.path, 'user')
+  mkdirSync(below)
+  const write = 'require("fs").writeFileSync("a", "")'
+  for (const HOME of [scratch.path, below]) {
+    const client = await connectUnder({ HOME }, scratch)
+    await assert.rejects(client.run(write), /read-only/)
+    assert.match(await client.description(), /--cwd/)
+  }
+  for (const option of ['--cwd=.', '--access=workspace-write']) {
+    await (await connectUnder({ HOME: scratch.path }, scratch, option)).run(write)
+  }
 })
 
 test('progress rises, and a cancel rolls back a running cell', async (t) => {
