@@ -98,7 +98,7 @@ pub struct Options {
     pub globals: GlobalChoice,
     /// What follows the program's name in `process.argv`. If it is given, cells also read this process's input.
     pub command_line: Option<Vec<String>>,
-    /// Ends this process, given a status. Without it, `process.exit` throws.
+    /// Ends this process, given a status, and nothing of the cell is stored. Without it, `process.exit` throws.
     pub exit: Option<fn(i32) -> !>,
 }
 

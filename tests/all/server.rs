@@ -163,6 +163,7 @@ impl Subject for Case {
             "restart" => self.restart(),
             "pause" => std::thread::sleep(Duration::from_millis(300)),
             "undo" => drop(self.server.call("undo", json!({ "session": old }))),
+            "close" => drop(self.server.call("close", json!({ "session": old }))),
             "fork" => {
                 self.server.call("fork", json!({ "session": old, "to": new }));
                 self.server.call("delete", json!({ "session": old }));

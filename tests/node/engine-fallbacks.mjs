@@ -1,5 +1,7 @@
 // The engine's fast paths must give way once a program can tell them from the specification's steps.
 
+import { withProperty } from '../common/with-property.mjs'
+
 function attempt(action) {
   try {
     return action()
@@ -10,18 +12,6 @@ function attempt(action) {
 
 function show(label, action) {
   console.log(label, JSON.stringify(attempt(action)))
-}
-
-/** Runs `action` with a property replaced, and puts the old one back before anything is printed. */
-function withProperty(object, key, descriptor, action) {
-  const original = Object.getOwnPropertyDescriptor(object, key)
-  Object.defineProperty(object, key, { configurable: true, ...descriptor })
-  try {
-    return action()
-  } finally {
-    if (original) Object.defineProperty(object, key, original)
-    else delete object[key]
-  }
 }
 
 let seed = 1

@@ -2,21 +2,13 @@
 // biome-ignore-all lint/correctness/noConstructorReturn: that is under test
 // biome-ignore-all lint/complexity/noCommaOperator: it keeps a step and its check together
 
+import { withProperty } from '../common/with-property.mjs'
+
 const show = (name, run) => {
   try {
     console.log(name, run())
   } catch (error) {
     console.log(name, 'throws', error.name)
-  }
-}
-const patched = (object, key, descriptor, run) => {
-  const old = Object.getOwnPropertyDescriptor(object, key)
-  Object.defineProperty(object, key, { configurable: true, ...descriptor })
-  try {
-    return run()
-  } finally {
-    if (old) Object.defineProperty(object, key, old)
-    else delete object[key]
   }
 }
 const thrice = (run) => [run(0), run(1), run(2)]
@@ -106,7 +98,7 @@ show(
   return [make(1), make(2), make(3)]`),
 )
 show('literals ignore setters', () =>
-  patched(
+  withProperty(
     Object.prototype,
     'trap',
     {
@@ -143,7 +135,9 @@ show('an array that changes in a loop', () => [
   walk([1, 2, 3], (array) => void delete array[1]),
 ])
 show('holes are inherited', () =>
-  patched(Array.prototype, 1, { value: 'up', writable: true }, () => walk(Object.assign([], { 0: 1, 2: 3 }))),
+  withProperty(Array.prototype, 1, { value: 'up', writable: true }, () =>
+    walk(Object.assign([], { 0: 1, 2: 3 })),
+  ),
 )
 show('an own iterator', () =>
   walk(
@@ -155,11 +149,11 @@ show('an own iterator', () =>
   ),
 )
 show('a changed next', () =>
-  patched(ArrayIterator, 'next', { value: () => ({ done: true }) }, () => walk([1])),
+  withProperty(ArrayIterator, 'next', { value: () => ({ done: true }) }, () => walk([1])),
 )
 show('an added return', () => {
   let rest
-  patched(
+  withProperty(
     ArrayIterator,
     'return',
     {
@@ -222,7 +216,7 @@ show('collections that change in a loop', () => {
       ]),
     ),
     walk('a😀\ud800'),
-    patched(MapIterator, 'next', { value: () => ({ done: true }) }, () => walk(new Map([[1, 1]]))),
+    withProperty(MapIterator, 'next', { value: () => ({ done: true }) }, () => walk(new Map([[1, 1]]))),
   ]
 })
 show(
@@ -299,7 +293,7 @@ show('push and pop', () =>
 )
 show('push meets a setter', () => {
   const [array, seen] = [[], {}]
-  patched(
+  withProperty(
     Array.prototype,
     0,
     {
@@ -406,7 +400,7 @@ show('shrinking stops at an element that stays', () => {
   return [Reflect.set(array, 'length', 11), Reflect.set(array, 'length', 8), array.length, Object.keys(array)]
 })
 show('a missing element is inherited', () =>
-  patched(
+  withProperty(
     Object.prototype,
     3,
     { value: 'up', writable: true },
@@ -436,7 +430,7 @@ show('a prototype that changes', () => {
 show('instanceof', () => {
   class Even {}
   const test = () => 2 instanceof Even
-  return [test(), patched(Even, Symbol.hasInstance, { value: (n) => n % 2 === 0 }, test), test()]
+  return [test(), withProperty(Even, Symbol.hasInstance, { value: (n) => n % 2 === 0 }, test), test()]
 })
 show('regular expressions', () => {
   const match = () => [
@@ -448,8 +442,8 @@ show('regular expressions', () => {
   ]
   return [
     match(),
-    patched(RegExp.prototype, 'global', { get: () => false }, () => 'a1b2'.match(/\d/g).index),
-    patched(RegExp.prototype, 'exec', { value: () => null }, () => 'a'.match(/a/g)),
+    withProperty(RegExp.prototype, 'global', { get: () => false }, () => 'a1b2'.match(/\d/g).index),
+    withProperty(RegExp.prototype, 'exec', { value: () => null }, () => 'a'.match(/a/g)),
   ]
 })
 show('a frozen expression', () => 'a'.match(Object.freeze(/a/g)))

@@ -1,33 +1,6 @@
 // Seeded programs. Each batch prints a digest of its results, which must be Node's.
 
-let state = 1
-const below = (count) => {
-  state = (Math.imul(state, 1103515245) + 12345) | 0
-  return (state >>> 8) % count
-}
-const pick = (choices) => choices[below(choices.length)]
-const some = (most, make) => Array.from({ length: below(most + 1) }, make)
-const outcome = (run) => {
-  try {
-    return JSON.stringify(run(), (_, value) =>
-      typeof value === 'number' ? `${Object.is(value, -0) ? '-' : ''}${value}` : (value ?? `${value}`),
-    )
-  } catch (error) {
-    return error.name
-  }
-}
-function batches(count, make, run) {
-  for (let batch = 0; batch < count; batch++) {
-    let digest = 0
-    for (let round = 0; round < 25; round++) {
-      const input = make()
-      const result = outcome(() => run(input))
-      if (process.env.SHOW_EACH) console.log(JSON.stringify(input), result)
-      for (const letter of result) digest = (Math.imul(digest, 31) + letter.codePointAt(0)) | 0
-    }
-    console.log(batch, digest)
-  }
-}
+import { batches, below, pick, some } from '../common/fuzzing.mjs'
 
 const words = (text) => text.split(' ')
 const ATOMS = words(
@@ -78,7 +51,7 @@ const program = () => `
   const list = [1, 2, 3, 4], o = { n: 5, add(x, y) { return this.n + x + y } }, note = (x) => (notes.push(x), kept = x);
   ${some(4, () => statement(2, false)).join('\n')}
   return [a, b, c, v, kept, list, o.n, this.n]`
-batches(24, program, (body) => {
+await batches(24, program, (body) => {
   const notes = []
   return [new Function('a', 'b', 'notes', body).call({ n: 6 }, 1, '2', notes), notes]
 })

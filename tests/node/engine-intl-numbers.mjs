@@ -37,3 +37,12 @@ for (const options of [{ style: 'currency' }, { style: 'other' }, { maximumFract
     show(error.name)
   }
 }
+for (const locale of ['en', 'en-GB', 'de', 'fr', 'zh']) {
+  for (const unit of ['kilometer', 'kilogram', 'liter', 'pound', 'mile', 'hour']) {
+    const widths = ['long', 'short', 'narrow']
+    show(
+      locale,
+      widths.map((unitDisplay) => (2).toLocaleString(locale, { style: 'unit', unit, unitDisplay })),
+    )
+  }
+}

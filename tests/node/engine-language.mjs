@@ -89,3 +89,27 @@ console.log('a field writes to its class', new Ticket(), new Ticket())
 for (const time of ['2024-03-10T03:30', '2024-11-03T03:00']) {
   console.log('just after the clocks change', String(new Date(time)), new Date(time).toTimeString())
 }
+console.log(
+  'powers of one',
+  [Number.NaN, undefined, Infinity, 0.5].map((power) => [1 ** power, (-1) ** power]),
+)
+
+const makeBox = (first) =>
+  class extends (first
+    ? class {
+        #other = 0
+        other = this.#other
+      }
+    : Object) {
+    #value = first
+    static read = (box) =>
+      new (class {
+        #own = 1
+        sum = this.#own + box.#value
+      })().sum
+  }
+const [Plain, Deeper] = [makeBox(0), makeBox(5)]
+console.log(
+  'one private name in two places',
+  [Plain, Deeper, Plain].map((Box) => Box.read(new Box())),
+)

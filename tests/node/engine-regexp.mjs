@@ -44,3 +44,18 @@ show('aa'.replace(new Never('a', 'g'), 'b'))
 
 const log = '行 id=12345 ok\r\n'.repeat(20_000)
 show(log.split(/\r?\n/).length, [...log.matchAll(/id=(\d+)/g)].length, log.replace(/\d+/g, 'n').length)
+
+for (const [pattern, text] of [
+  [/^(?:(?:\d*\.?){3})+$/, '1.2x'],
+  [/^(([a-z]*)?\/?)*$/, 'ab/c.'],
+  [/(?:(?:a*)+)+b/, 'aa'],
+  [/^(?:(?:a|ab){2}c?)+$/, 'aabaab'],
+]) {
+  console.log('nested loops', pattern, pattern.exec(text))
+}
+console.log(
+  'Ask this'.replace(/[\W_]+/gi, '-'),
+  '👍🏽 👩‍💻'.replace(/\p{RGI_Emoji}/gv, '_'),
+  // biome-ignore lint/suspicious/noUselessRegexBackrefs: a reference from inside its own group is the point
+  /(1|\1)1/.test('1'),
+)

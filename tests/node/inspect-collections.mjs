@@ -57,3 +57,8 @@ class Row extends Array {}
 class Index extends Map {}
 class Bytes extends Uint8Array {}
 show(Row.of(1, 2), new Index([[1, 2]]), new Bytes(2))
+console.log(
+  new (class InternMap extends Map {})(),
+  new (class Mapper extends Map {})(),
+  new (class SetList extends Set {})(),
+)

@@ -122,8 +122,9 @@ fn lint() -> Result<()> {
     show(&mut npm("typecheck")?)?;
     show(Toolchain::default().command("cargo").args(["fmt", "--all", "--check"]))?;
     // Named one by one, since `--all` would take in the patched Boa.
-    let members = ["abi", "builtins", "component", "edit", "globals", "repl", "syntax", "test262"]
-        .map(|name| format!("--package=cellar-{name}"));
+    let folders =
+        Shell::new()?.read_dir(root().join("guest"))?.into_iter().filter(|path| path.join("Cargo.toml").exists());
+    let members = folders.filter_map(|path| Some(format!("--package=cellar-{}", path.file_name()?.display())));
     show(guest::cargo()?.args(["fmt", "--check"]).args(members))?;
     show(guest::cargo()?.args(["clippy", "--locked", "--all-targets"]).args(DENY))?;
     show(guest::cargo()?.args(["clippy", "--locked", "--target", WASM_TARGET]).args(DENY))?;

@@ -11,6 +11,8 @@ use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, NativeFunction};
 use jiff::tz::TimeZone;
 
+pub use self::intl::IntlFallback;
+
 /// The time zone and language of whoever runs the code. They may change between calls.
 pub struct Whereabouts {
     pub time_zone: Box<dyn Fn() -> TimeZone>,
@@ -36,7 +38,7 @@ fn define(owner: &JsObject, key: impl Into<PropertyKey>, value: impl Into<JsValu
     );
 }
 
-fn function(name: &str, length: usize, body: NativeFunction, context: &Context) -> JsObject {
+pub fn function(name: &str, length: usize, body: NativeFunction, context: &Context) -> JsObject {
     FunctionObjectBuilder::new(context.realm(), body).name(name).length(length).build().into()
 }
 

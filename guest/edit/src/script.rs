@@ -12,5 +12,7 @@ pub fn continues(source: &str, line: &str) -> bool {
     let text = line.trim();
     let word = text.split(|c| !oxc_syntax::identifier::is_identifier_part(c)).next().unwrap_or_default();
     let is_call = text.starts_with('.') && text.contains('(') || text.starts_with("?.");
-    !text.is_empty() && (indent(line) > indent(first) || is_call || CONTINUATIONS.contains(&word))
+    // A blank line or a comment changes nothing, and the line after it decides.
+    let is_empty = text.is_empty() || text.starts_with("//");
+    is_empty || indent(line) > indent(first) || is_call || CONTINUATIONS.contains(&word)
 }

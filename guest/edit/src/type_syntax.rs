@@ -1,14 +1,37 @@
-//! Mistakes in types that oxc's parser lets through.
+//! Mistakes in TypeScript that oxc's parser lets through.
+
+use std::collections::HashSet;
 
 use cellar_syntax::SyntaxError;
-use oxc_ast::ast::{Program, TSFunctionType, TSInterfaceBody, TSSignature, TSTypeLiteral};
+use oxc_ast::ast::{Declaration, Program, Statement, TSFunctionType, TSInterfaceBody, TSSignature, TSTypeLiteral};
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::GetSpan;
 
 pub fn faults(program: &Program) -> Vec<SyntaxError> {
     let mut checker = Checker { text: program.source_text, faults: Vec::new() };
     checker.visit_program(program);
+    checker.faults.extend(repeated_functions(program));
     checker.faults
+}
+
+/// oxc takes a second body for an overload.
+fn repeated_functions(program: &Program) -> Vec<SyntaxError> {
+    let functions = program.body.iter().filter_map(|statement| match statement {
+        Statement::ExportDeclaration(export) => Some(&export.declaration),
+        other => other.as_declaration(),
+    });
+    let mut seen = HashSet::new();
+    let names = functions.filter_map(|declaration| match declaration {
+        Declaration::FunctionDeclaration(function) if function.body.is_some() => function.id.as_ref(),
+        _ => None,
+    });
+    let repeated = names.filter(|name| !seen.insert(name.name));
+    repeated
+        .map(|name| SyntaxError {
+            message: format!("The function `{}` has two bodies", name.name),
+            offset: name.span.start,
+        })
+        .collect()
 }
 
 struct Checker<'a> {

@@ -44,6 +44,7 @@ fn a_mistake_has_its_line_and_column_in_characters() {
         ("a.js", "x\nbreak", (2, 1)),
         ("a.ts", "interface A { a string }", (1, 17)),
         ("a.ts", "let f: (a: 1) > void", (1, 15)),
+        ("a.ts", "function f() {}\nfunction f() {}", (2, 10)),
         ("a.ts", "const a: = 1", (1, 10)),
         ("a.json", "{\"名\": 1,\r\n \"中\" 2}", (2, 6)),
         ("a.json", "// no\n1", (1, 1)),

@@ -23,10 +23,10 @@ fn tokens_tell_a_division_from_a_pattern_and_survive_faults() {
 
 #[test]
 fn a_line_continues_a_whole_cell_only_if_it_cannot_stand_alone_or_is_indented() {
-    for line in ["  + 2", ".map(f)", "?.a", "else {", "catch(e) {", "\t| 2"] {
+    for line in ["  + 2", ".map(f)", "?.a", "else {", "\n", "// why", "catch(e) {", "\t| 2"] {
         assert!(continues("\na\n", line), "{line}");
     }
-    for line in ["+ 2", "[1]", "elsewhere", ".vars", ".5", "  \n", "(a)"] {
+    for line in ["+ 2", "[1]", "elsewhere", ".vars", ".5", "(a)"] {
         assert!(!continues("a\n", line), "{line}");
     }
     assert!(!continues("  a\n", "  b"));

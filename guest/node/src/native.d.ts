@@ -253,6 +253,8 @@ declare module 'cellar:native' {
     directory?: string,
     name?: string,
     inheritedExcept?: string[],
+    /** End it once the session may write where it may not. */
+    isHelper?: boolean,
   ): [child: Handle, pid: number]
   export function kill(child: Handle, signal: number): boolean
   export function findNode(): string | undefined

@@ -66,7 +66,7 @@ impl Entries {
         let indices = offset.min(self.elements)..end.min(self.elements);
         let mut entries: Vec<_> = match &self.internals {
             Internals::Map | Internals::Set => {
-                let page = js::entries_at(&self.object, indices.start as usize, indices.clone().count());
+                let page = js::entries_after(&self.object, indices.start as usize, indices.clone().count());
                 let is_map = matches!(self.internals, Internals::Map);
                 let label = |index: u64, key: &JsValue, context: &mut Context| match is_map {
                     true => js::shorten(&inspect::preview(key, context), MAX_KEY_CHARS),

@@ -13,7 +13,7 @@ use indexmap::IndexSet;
 
 use crate::diagnostic::{describe_thrown, warn};
 use crate::state::State;
-use crate::{handles, js};
+use crate::{js, losses};
 
 /// Rejections beyond this many between two cells are not reported, so that they are not kept.
 const MAX_TRACKED: usize = 10_000;
@@ -135,7 +135,7 @@ impl Jobs {
         let unhandled = self.unhandled.take();
         let reason = |promise: &JsObject| match promise.internals() {
             // A lost handle has a notice of its own.
-            Internals::Promise(PromiseState::Rejected(reason)) if !handles::is_loss(&reason) => Some(reason),
+            Internals::Promise(PromiseState::Rejected(reason)) if !losses::is_loss(&reason) => Some(reason),
             _ => None,
         };
         let reasons: Vec<_> = unhandled.iter().filter_map(reason).collect();

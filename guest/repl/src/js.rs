@@ -1,5 +1,6 @@
 //! Small helpers over Boa's API.
 
+pub use cellar_builtins::function;
 use std::sync::atomic::Ordering;
 
 use boa_engine::builtins::array_buffer::{AlignedVec, ArrayBuffer, SharedArrayBuffer};
@@ -47,10 +48,6 @@ pub fn object<'a>(fields: impl IntoIterator<Item = (&'a str, JsValue)>, context:
 pub fn define(object: &JsObject, key: PropertyKey, value: impl Into<JsValue>, enumerable: bool) {
     let property = PropertyDescriptor::builder().value(value).writable(true).enumerable(enumerable).configurable(true);
     object.insert_property(key, property);
-}
-
-pub fn function(name: &str, length: usize, body: NativeFunction, context: &Context) -> JsObject {
-    FunctionObjectBuilder::new(context.realm(), body).name(name).length(length).build().into()
 }
 
 /// An object's prototypes, itself first. It stops at a proxy, whose traps would run.
@@ -153,7 +150,7 @@ pub fn array_length(array: &JsObject) -> u32 {
 }
 
 /// The entries of a `Map`, or of a `Set` with each value twice, from the entry with index `from`.
-pub fn entries(collection: &JsObject, from: usize, limit: usize) -> Vec<(JsValue, JsValue)> {
+pub fn entries_from_slot(collection: &JsObject, from: usize, limit: usize) -> Vec<(JsValue, JsValue)> {
     if let Some(map) = collection.downcast_ref::<OrderedMap<JsValue>>() {
         let entries = (from..map.full_len()).filter_map(|index| map.get_index(index));
         return entries.take(limit).map(|(key, value)| (key.clone(), value.clone())).collect();
@@ -163,8 +160,8 @@ pub fn entries(collection: &JsObject, from: usize, limit: usize) -> Vec<(JsValue
     values.take(limit).map(|value| (value.clone(), value.clone())).collect()
 }
 
-/// Like [`entries`], with `skip` counting only the entries that are still there.
-pub fn entries_at(collection: &JsObject, skip: usize, limit: usize) -> Vec<(JsValue, JsValue)> {
+/// Like [`entries_from_slot`], with `skip` counting only the entries that are still there.
+pub fn entries_after(collection: &JsObject, skip: usize, limit: usize) -> Vec<(JsValue, JsValue)> {
     if let Some(map) = collection.downcast_ref::<OrderedMap<JsValue>>() {
         return map.iter().skip(skip).take(limit).map(|(key, value)| (key.clone(), value.clone())).collect();
     }

@@ -10,16 +10,19 @@ mod explore;
 mod globals;
 mod graph;
 mod handles;
+mod hooks;
 mod inspect;
 mod jobs;
 mod js;
 mod json;
+mod losses;
 mod modules;
 mod natives;
 mod origin;
 mod realm;
 mod scope;
 mod state;
+mod surroundings;
 
 use std::rc::Rc;
 
@@ -29,6 +32,8 @@ use cellar_abi::{Handle, bindings, snapshot};
 
 pub use crate::cell::describe_callback;
 use crate::state::State;
+pub use cell::internal as plain_cell;
+pub use graph::snapshot::MAGIC as SNAPSHOT_MAGIC;
 pub use modules::join_path;
 pub use realm::set_bounds;
 
@@ -73,7 +78,7 @@ impl Repl {
     }
 
     pub fn flush_warnings(&mut self) -> bool {
-        handles::report_losses(&self.state, &mut self.context) | self.state.jobs.report_rejections(&mut self.context)
+        losses::report(&self.state, &mut self.context) | self.state.jobs.report_rejections(&mut self.context)
     }
 
     pub fn before_exit(&mut self) {
@@ -90,9 +95,7 @@ impl Repl {
 
     fn call_exit_hook(&mut self, name: &str, args: &[JsValue]) -> Option<JsValue> {
         let context = &mut self.context;
-        let result = modules::require_builtin("internal/process/exit", context).and_then(|hooks| {
-            hooks.to_object(context)?.get(js::key(name), context)?.to_object(context)?.call(&hooks, args, context)
-        });
+        let result = modules::call_builtin("internal/process/exit", name, args, context);
         result.map_err(|error| jobs::report_uncaught::<()>(Err(error), context)).ok()
     }
 
@@ -121,7 +124,7 @@ impl Repl {
     }
 
     pub fn save_snapshot(&mut self) -> snapshot::Saved {
-        graph::snapshot::save(&self.state, &mut self.context)
+        graph::save::save(&self.state, &mut self.context)
     }
 
     pub fn load_snapshot(&mut self, bytes: &[u8]) -> Result<Step, String> {

@@ -1,21 +1,14 @@
-//! Makes the JavaScript realm, and answers what the engine asks of its host.
+//! Makes the JavaScript realm.
 
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
-use boa_engine::builtins::promise::{OperationType, Promise};
-use boa_engine::context::time::{Clock, JsInstant};
-use boa_engine::context::{ContextBuilder, HostHooks};
-use boa_engine::error::StackFrame;
-use boa_engine::job::JobCallback;
-use boa_engine::object::builtins::JsFunction;
+use boa_engine::context::ContextBuilder;
 use boa_engine::optimizer::OptimizerOptions;
 use boa_engine::property::PropertyKey;
-use boa_engine::{
-    Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, Trace,
-};
-use cellar_abi::host;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, NativeFunction};
 use rustc_hash::FxHashSet;
 
+use crate::hooks::{Hooks, HostClock};
 use crate::state::State;
 use crate::{api, graph, inspect, js, modules, origin};
 
@@ -69,6 +62,9 @@ fn add_globals(state: &Rc<State>, context: &mut Context) -> JsResult<()> {
     let time_zone = Box::new(move || for_zone.surroundings.time_zone());
     let language = Box::new(move || for_language.surroundings.language());
     cellar_builtins::install(cellar_builtins::Whereabouts { time_zone, language }, context)?;
+    context.insert_data(cellar_builtins::IntlFallback(|function, args, context| {
+        modules::call_builtin("internal/intl", function, args, context)
+    }));
     let global = context.global_object();
     // Node 24 has neither, and programs test for them.
     global.delete_property_or_throw(js::key("Temporal"), context)?;
@@ -104,86 +100,4 @@ fn capture_stack_trace(_: &JsValue, args: &[JsValue], context: &mut Context) -> 
     let property = boa_engine::property::PropertyDescriptor::builder().value(stack).writable(true).configurable(true);
     target.define_property_or_throw(js::key("stack"), property.enumerable(false), context)?;
     Ok(JsValue::undefined())
-}
-
-#[derive(Trace, Finalize, JsData)]
-struct AsyncContext(JsObject);
-
-struct Hooks(Weak<State>);
-
-impl HostHooks for Hooks {
-    fn date_parser(&self) -> Option<fn(&str) -> Option<(f64, bool)>> {
-        Some(cellar_builtins::date::parse)
-    }
-
-    fn make_job_callback(&self, callback: JsFunction, context: &mut Context) -> JobCallback {
-        match State::of(context).jobs.async_context() {
-            Some(carried) => JobCallback::new(callback, AsyncContext(carried)),
-            None => JobCallback::new(callback, ()),
-        }
-    }
-
-    fn call_job_callback(
-        &self,
-        job: &JobCallback,
-        this: &JsValue,
-        args: &[JsValue],
-        context: &mut Context,
-    ) -> JsResult<JsValue> {
-        State::of(context)
-            .jobs
-            .set_async_context(job.host_defined().downcast_ref::<AsyncContext>().map(|carried| carried.0.clone()));
-        job.callback().call(this, args, context)
-    }
-
-    fn format_stack(
-        &self,
-        error: &JsObject,
-        header: &JsString,
-        frames: &[StackFrame],
-        context: &mut Context,
-    ) -> JsResult<JsValue> {
-        origin::stack_value(error, header, frames, context)
-    }
-
-    fn promise_rejection_tracker(&self, promise: &JsObject<Promise>, operation: OperationType, context: &mut Context) {
-        let (state, promise) = (State::of(context), promise.clone().upcast());
-        match operation {
-            OperationType::Reject => {
-                state.cells.note_rejection(&promise, context);
-                state.jobs.rejected(promise);
-            }
-            OperationType::Handle => state.jobs.handled(&promise),
-        }
-    }
-
-    fn local_timezone_offset_seconds(&self, unix_seconds: i64) -> i32 {
-        use jiff::Timestamp;
-        // Zones end with the year 9999, and the calendar repeats every 400 years.
-        const CYCLE: i64 = 146_097 * 86_400;
-        let folded = if unix_seconds > 2 * CYCLE { CYCLE + unix_seconds % CYCLE } else { unix_seconds };
-        let time = Timestamp::from_second(folded.max(Timestamp::MIN.as_second()));
-        self.0
-            .upgrade()
-            .zip(time.ok())
-            .map_or(0, |(state, time)| state.surroundings.time_zone().to_offset(time).seconds())
-    }
-
-    fn max_buffer_size(&self, _: &mut Context) -> u64 {
-        i32::MAX as u64 - 64
-    }
-}
-
-struct HostClock;
-
-impl Clock for HostClock {
-    fn now(&self) -> JsInstant {
-        let nanoseconds = host().monotonic_nanoseconds();
-        JsInstant::new(nanoseconds / 1_000_000_000, (nanoseconds % 1_000_000_000) as u32)
-    }
-
-    fn system_time_millis(&self) -> i64 {
-        let now = host().wall_time();
-        now.seconds as i64 * 1000 + i64::from(now.nanoseconds / 1_000_000)
-    }
 }

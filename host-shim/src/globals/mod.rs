@@ -1,12 +1,10 @@
 //! The store of global bindings. The component checks entries; this keeps them.
 
 mod entry;
+mod ptc_plus;
 mod shelf;
 
 use std::path::{Path, PathBuf};
-
-use serde::Deserialize;
-use serde_json::{Map, Value};
 
 pub use self::entry::{
     Global, GlobalChoice, GlobalContext, GlobalProblem, GlobalReport, GlobalSave, GlobalScope, ModelContext,
@@ -138,7 +136,7 @@ impl Globals {
             if job.shelf.read()?.imported.contains(&path) {
                 return Ok(0);
             }
-            let Some(entries) = read_ptc_plus(&path)? else { return Ok(0) };
+            let Some(entries) = ptc_plus::read(&path)? else { return Ok(0) };
             job.shelf.change(|catalog| {
                 let count = if catalog.imported.contains(&path) { return Ok(0) } else { entries.len() };
                 job.import(catalog, entries, path.parent())?;
@@ -157,23 +155,4 @@ impl Globals {
             Ok(GlobalContext { ids, text, errors })
         })
     }
-}
-
-/// Its entries have the same fields as ours, and may have more.
-fn read_ptc_plus(path: &Path) -> Result<Option<Vec<Global>>> {
-    const FIELDS: [&str; 8] = ["id", "name", "scope", "symbols", "purpose", "enabled", "source", "modelContext"];
-    #[derive(Deserialize)]
-    struct File {
-        entries: Vec<Map<String, Value>>,
-    }
-    let convert = |(index, mut fields): (usize, Map<String, Value>)| {
-        fields.retain(|name, value| FIELDS.contains(&&**name) && !value.is_null());
-        if let Some(Value::Object(context)) = fields.get_mut("modelContext") {
-            context.retain(|name, value| matches!(&**name, "includeDeclaration" | "instructions") && !value.is_null());
-        }
-        serde_path_to_error::deserialize(Value::Object(fields)).map_err(|error| {
-            Error::Refused(format!("entry {} of {} cannot be read: {error}", index + 1, path.display()))
-        })
-    };
-    shelf::read_json(path)?.map(|File { entries }| entries.into_iter().enumerate().map(convert).collect()).transpose()
 }

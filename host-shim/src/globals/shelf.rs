@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Global, GlobalChoice};
 use crate::guest::globals as wit;
-use crate::store::{make_folder, private_options, sync_folder};
+use crate::store::{make_folder, sync_folder, take_lock};
 use crate::{Error, Result};
 
 const VERSION: u32 = 1;
@@ -108,8 +108,7 @@ impl Shelf {
     pub fn change<T>(&self, change: impl FnOnce(&mut Catalog) -> Result<T>) -> Result<T> {
         let failed = |error: io::Error| Error::Refused(format!("cannot write {}: {error}", self.path.display()));
         make_folder(&self.folder).map_err(failed)?;
-        let lock = private_options().write(true).create(true).truncate(false).open(self.folder.join("lock"));
-        let _lock = lock.and_then(|lock| lock.lock().map(|()| lock)).map_err(failed)?;
+        let _lock = take_lock(&self.folder.join("lock")).map_err(failed)?;
         let before = self.load()?;
         let mut after = Catalog::clone(&before);
         let outcome = change(&mut after)?;

@@ -1,6 +1,7 @@
 //! Traffic with a child process or an HTTP request, carried by threads that block on it.
 
 use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
@@ -79,12 +80,20 @@ pub struct Channel {
     pub outlet: Arc<Outlet>,
     /// The mode under which it began.
     pub access: Access,
+    /// For a helper of the session, the workspace in which it began.
+    pub helps_in: Option<PathBuf>,
     pub group: Option<Arc<Group>>,
     pub request: Option<Loan>,
     input: Option<mpsc::Sender<Vec<u8>>>,
 }
 
 impl Channel {
+    /// Whether it is a helper that may not write everywhere that the session now may.
+    pub fn is_too_confined(&self, access: Access, workspace: &Path) -> bool {
+        let has_moved = |began: &PathBuf| self.access == Access::WorkspaceWrite && !workspace.starts_with(began);
+        self.helps_in.as_ref().is_some_and(|began| self.access < access || access == self.access && has_moved(began))
+    }
+
     pub fn set_input(&mut self, mut input: impl Write + Send + 'static) -> io::Result<()> {
         let (outlet, (sender, receiver)) = (self.outlet.clone(), mpsc::channel());
         self.input = Some(sender);
@@ -114,7 +123,14 @@ impl Host {
             flow: Mutex::default(),
             changed: Condvar::new(),
         };
-        Channel { outlet: Arc::new(outlet), access: self.policy.access(), group: None, request: None, input: None }
+        Channel {
+            outlet: Arc::new(outlet),
+            access: self.policy.access(),
+            helps_in: None,
+            group: None,
+            request: None,
+            input: None,
+        }
     }
 }
 

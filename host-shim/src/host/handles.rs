@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use super::Host;
 use super::channels::Channel;
 use super::files::OpenFile;
+use crate::Session;
 use crate::guest::{Handle, imports};
-use crate::{Access, Session};
 
 const SAME_MOMENT: Duration = Duration::from_millis(5);
 
@@ -91,22 +91,30 @@ impl Handles {
         }
     }
 
-    /// Ends the children that began under a freer mode, since they would keep it, and gives their handles.
-    pub(super) fn restrict(&mut self, access: Access) -> Vec<Handle> {
-        let ends = |_: &Handle, held: &mut Held| match &held.thing {
-            Thing::Channel(channel) => channel.access > access,
-            Thing::ToolCall(Some(nested)) => {
-                nested.restrict(access).then(drop);
-                false
-            }
-            _ => false,
-        };
-        self.held.extract_if(.., ends).map(|(handle, _)| handle).collect()
+    pub(super) fn end_channels(&mut self, ends: impl Fn(&Channel) -> bool) -> Vec<Handle> {
+        let ended = self.held.extract_if(.., |_, held| matches!(&held.thing, Thing::Channel(channel) if ends(channel)));
+        ended.map(|(handle, _)| handle).collect()
     }
 
-    pub fn end_waits_from(&mut self, first: Handle) {
-        let waits = self.held.range(first..).filter(|(_, held)| !matches!(held.thing, Thing::File(_)));
-        Vec::from_iter(waits.map(|(&handle, _)| handle)).into_iter().for_each(|handle| self.release(handle));
+    /// Those of `code.run`.
+    pub(super) fn nested_sessions(&self) -> impl Iterator<Item = &Session> {
+        self.held
+            .values()
+            .filter_map(|held| if let Thing::ToolCall(nested) = &held.thing { nested.as_ref() } else { None })
+    }
+
+    /// Ends the children, requests and delays from the handle `first` on. It gives only the delays, since
+    /// news of the others would have a loop start its command again.
+    pub fn end_new_waits(&mut self, first: Handle) -> Vec<Handle> {
+        let is_delay = |held: &Held| match held.thing {
+            Thing::Timer { period: None, is_immediate: false, .. } => Some(true),
+            Thing::Channel(_) if held.keeps_alive => Some(false),
+            _ => None,
+        };
+        let waits =
+            Vec::from_iter(self.held.range(first..).filter_map(|(&handle, held)| Some((handle, is_delay(held)?))));
+        waits.iter().for_each(|wait| self.release(wait.0));
+        waits.into_iter().filter_map(|(handle, is_delay)| is_delay.then_some(handle)).collect()
     }
 
     pub(super) fn add_file(&mut self, file: OpenFile) -> Handle {
@@ -156,8 +164,11 @@ impl Handles {
         }
     }
 
-    pub fn has_immediate(&self) -> bool {
-        self.held.values().any(|held| matches!(held.thing, Thing::Timer { is_immediate: true, .. }))
+    /// The timers with no delay, from the handle `first` on.
+    pub fn immediates(&self, first: Handle) -> impl Iterator<Item = Handle> {
+        let timers =
+            self.held.range(first..).filter(|(_, held)| matches!(held.thing, Thing::Timer { is_immediate: true, .. }));
+        timers.map(|(&handle, _)| handle)
     }
 
     pub fn due_timer(&self) -> Option<Handle> {

@@ -46,7 +46,7 @@ static CONFIG: LazyLock<Config> = LazyLock::new(|| {
 
 /// Only a whole agent can be interrupted, so each request has one to itself. These keep connections open.
 static IDLE_AGENTS: Mutex<Vec<Agent>> = Mutex::new(Vec::new());
-const MAX_IDLE_AGENTS: usize = 16;
+const MAX_IDLE_AGENTS: usize = 64;
 
 /// The agent of a request that has not ended.
 #[derive(Clone)]

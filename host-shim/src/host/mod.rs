@@ -30,7 +30,7 @@ pub use self::output::{Output, cut_middle};
 pub use self::watchdog::Watchdog;
 use crate::guest::{Handle, imports};
 use crate::session::Inbox;
-use crate::store::Scratch;
+use crate::store::TempFolder;
 use crate::{Access, Cellar, Limits, Options};
 
 /// All that 32-bit addresses reach.
@@ -55,7 +55,7 @@ pub struct Host {
     pub last_words: Option<String>,
     /// Set only while a cell runs.
     pub cell: Option<Options>,
-    pub scratch: Scratch,
+    pub temp_folder: TempFolder,
     cellar: Cellar,
     policy: Policy,
     memory_limit_mb: u32,
@@ -65,7 +65,7 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn new(cellar: Cellar, inbox: Arc<Inbox>, scratch: Scratch) -> Self {
+    pub fn new(cellar: Cellar, inbox: Arc<Inbox>, temp_folder: TempFolder) -> Self {
         Self {
             wasi: Wasi::default(),
             watchdog: Watchdog::new(inbox.clone()),
@@ -80,14 +80,15 @@ impl Host {
             memory_limit_mb: Limits::default().memory_mb,
             command_line: None,
             exit: None,
-            scratch,
+            temp_folder,
             inbox,
         }
     }
 
     /// Applies a cell's options. `cwd` is a real path. Gives the handles that this has ended.
     pub fn configure(&mut self, options: &Options, cwd: PathBuf) -> Vec<Handle> {
-        let ended = self.restrict(options.access);
+        let mut ended = self.restrict(options.access);
+        ended.extend(self.handles.end_channels(|channel| channel.is_too_confined(options.access, &cwd)));
         self.policy.set(options.access, cwd);
         self.output.configure(options.limits.output_bytes, options.printer.clone());
         self.command_line.clone_from(&options.command_line);
@@ -103,7 +104,9 @@ impl Host {
         }
         self.policy.set(access, self.policy.workspace().to_owned());
         self.cell.iter_mut().for_each(|options| options.access = access);
-        self.handles.restrict(access)
+        self.handles.nested_sessions().for_each(|nested| nested.restrict(access).then(drop));
+        // A child keeps the freedom that it started with.
+        self.handles.end_channels(|channel| channel.access > access)
     }
 
     pub fn memory_limit_mb(&self) -> u32 {

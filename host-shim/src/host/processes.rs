@@ -74,7 +74,7 @@ impl Group {
 
 impl Host {
     fn start(&mut self, command: &Command, interpreter: Option<&str>) -> Refusable<Child> {
-        let Command { program, arguments, name, directory, environment, inherited_except, stdio } = command;
+        let Command { program, arguments, name, directory, environment, inherited_except, stdio, .. } = command;
         let folder = self.policy.readable(directory.as_deref().unwrap_or("."))?;
         let mut variables = Vec::new();
         if let Some(except) = inherited_except {
@@ -110,7 +110,7 @@ impl processes::Host for Host {
             Err(error) if error.code == "ENOEXEC" && cfg!(unix) => self.start(&command, Some("/bin/sh")),
             started => started,
         }?;
-        let Command { program, arguments, .. } = command;
+        let Command { program, arguments, is_helper, .. } = command;
         let id = child.id();
         reaper::add(Remains::ProcessGroup(id));
         self.effects.note(Effect::Command([program].into_iter().chain(arguments).collect::<Vec<_>>().join(" ")));
@@ -119,6 +119,7 @@ impl processes::Host for Host {
         let (mut channel, group) =
             (self.new_channel(), Arc::new(Group { id, life: Mutex::new(Life::Running), open_parts }));
         channel.group = Some(group.clone());
+        channel.helps_in = is_helper.then(|| self.policy.workspace().to_owned());
         child.stdin.take().map_or(Ok(()), |input| channel.set_input(input))?;
         let streams: [Option<Box<dyn Read + Send>>; 2] =
             [child.stdout.take().map(|s| Box::new(s) as _), child.stderr.take().map(|s| Box::new(s) as _)];

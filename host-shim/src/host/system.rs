@@ -7,8 +7,8 @@ use crate::guest::imports::system::{self, Machine, Platform};
 const TEMP_VARIABLES: [&str; 3] = ["TMPDIR", "TMP", "TEMP"];
 
 impl Host {
-    fn scratch_folder(&mut self) -> String {
-        self.scratch.open().to_string_lossy().into_owned()
+    fn temp_path(&mut self) -> String {
+        self.temp_folder.open().to_string_lossy().into_owned()
     }
 }
 
@@ -67,18 +67,18 @@ impl system::Host for Host {
         if self.policy.access() == Access::Isolated {
             return Vec::new();
         }
-        let scratch = self.scratch_folder();
+        let temp_folder = self.temp_path();
         std::env::vars_os()
             .map(|(name, value)| (name.to_string_lossy().into_owned(), value.to_string_lossy().into_owned()))
             .filter(|(name, _)| !TEMP_VARIABLES.contains(&&**name))
-            .chain(TEMP_VARIABLES.map(|name| (name.to_owned(), scratch.clone())))
+            .chain(TEMP_VARIABLES.map(|name| (name.to_owned(), temp_folder.clone())))
             .collect()
     }
 
     fn variable(&mut self, name: String) -> Option<String> {
         match self.policy.access() {
             Access::Isolated => None,
-            _ if TEMP_VARIABLES.contains(&&*name) => Some(self.scratch_folder()),
+            _ if TEMP_VARIABLES.contains(&&*name) => Some(self.temp_path()),
             _ => std::env::var_os(name).map(|value| value.to_string_lossy().into_owned()),
         }
     }
@@ -94,7 +94,7 @@ impl system::Host for Host {
     fn exit(&mut self, status: i32) {
         if let Some(exit) = self.exit {
             self.handles.clear();
-            self.scratch.remove();
+            self.temp_folder.remove();
             exit(status);
         }
     }

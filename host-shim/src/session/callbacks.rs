@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use super::live::{Live, SAVE_DELAY};
 use crate::Result;
-use crate::guest::{Event, LossCause, StopReason};
+use crate::guest::{Event, Handle, LossCause, StopReason};
 
 const BRIEFLY: Duration = Duration::from_secs(1);
+const MAX_CLEARING_STEPS: usize = 100;
 
 impl Live {
     /// When [`Live::between_cells`] next has something to do.
@@ -30,24 +31,43 @@ impl Live {
 
     pub(super) fn report_losses(&mut self) -> Result<()> {
         while let Some(loss) = self.losses.pop_front() {
-            let limits = self.limits;
-            // A stopped cell's loop may catch each error in turn, and never wait again.
             if loss.1 == LossCause::Stop {
+                let limits = self.limits;
                 self.limits.compute_time = limits.compute_time.min(BRIEFLY);
+                let ended = self.let_clear_up(loss.0);
+                self.limits = limits;
+                ended?;
+            } else {
+                self.run_callback(|live| live.deliver(&Event::Lost(loss)))?;
             }
-            let delivered = self.run_callback(|live| live.deliver(&Event::Lost(loss)));
-            self.limits = limits;
-            delivered?;
         }
+        Ok(())
+    }
+
+    /// Fails a wait of a stopped cell. What catches that may clear up but not wait, or a loop that
+    /// tries again would outlive its cell.
+    fn let_clear_up(&mut self, wait: Handle) -> Result<()> {
+        let (first_new, mut events) = (self.instance.host().handles.peek(), vec![Event::Lost((wait, LossCause::Stop))]);
+        for _ in 0..MAX_CLEARING_STEPS {
+            let Some(event) = events.pop() else { break };
+            self.run_callback(|live| live.deliver(&event))?;
+            let handles = &mut self.instance.host_mut().handles;
+            events.extend(
+                handles.end_new_waits(first_new).into_iter().map(|timer| Event::Lost((timer, LossCause::Stop))),
+            );
+            events.extend(handles.immediates(first_new).next().filter(|_| events.is_empty()).map(Event::Timer));
+        }
+        let handles = &mut self.instance.host_mut().handles;
+        Vec::from_iter(handles.immediates(first_new)).into_iter().for_each(|timer| handles.release(timer));
         Ok(())
     }
 
     /// Gets ready to be unloaded, and gives the output that no cell has taken. It fails if work would be lost.
     pub fn wind_down(&mut self) -> Result<Vec<String>> {
         // A stream that a cell has ended still has a few steps to go, none of which waits.
-        let deadline = Instant::now() + BRIEFLY;
-        while self.instance.host().handles.has_immediate() && Instant::now() < deadline {
-            self.between_cells(None)?;
+        for _ in 0..MAX_CLEARING_STEPS {
+            let Some(timer) = self.instance.host().handles.immediates(0).next() else { break };
+            self.between_cells(Some(Event::Timer(timer)))?;
         }
         if self.claim.is_some() {
             self.save_pending()?;

@@ -11,27 +11,56 @@ use crate::{Access, GlobalChoice, Limits, Options, Result};
 /// An entry that hangs would otherwise cost each new session a cell's whole time limit.
 const LOAD_TIME: Duration = Duration::from_secs(10);
 
-/// The store, or why it cannot be read, and the choice from it.
-pub type Basis = (std::result::Result<Arc<Catalog>, String>, GlobalChoice, Means);
+/// What a heap's global bindings were chosen from.
+pub struct Basis {
+    /// The store, or why it cannot be read.
+    catalog: std::result::Result<Arc<Catalog>, String>,
+    choice: GlobalChoice,
+    means: Means,
+}
 
-/// The most time, access and tools that entries have had. One that failed is tried again when these grow.
-type Means = (Duration, Access, usize);
+/// The most that entries have had to load with. One that failed is tried again when this grows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Means {
+    time: Duration,
+    access: Access,
+    tools: usize,
+}
+
+impl Means {
+    fn of(options: &Options) -> Self {
+        let tools = options.tools.as_ref().map_or(0, |tools| tools.list().len());
+        Self { time: options.limits.compute_time.min(LOAD_TIME), access: options.access, tools }
+    }
+
+    fn or_more(self, other: Self) -> Self {
+        Self {
+            time: self.time.max(other.time),
+            access: self.access.max(other.access),
+            tools: self.tools.max(other.tools),
+        }
+    }
+}
 
 impl Live {
     /// Each entry is loaded as a cell of its own, so that one that fails or runs away stops nothing else.
     pub(super) fn update_globals(&mut self, options: &Options, cancels: u64) -> Result<()> {
-        let (choice, tools) = (&options.globals, options.tools.as_ref().map_or(0, |tools| tools.list().len()));
-        let most = self.globals.as_ref().map_or((Duration::ZERO, Access::Isolated, 0), |known| known.2);
-        let means =
-            (self.limits.compute_time.min(LOAD_TIME).max(most.0), options.access.max(most.1), tools.max(most.2));
+        let choice = &options.globals;
+        let means = self.globals.iter().map(|known| known.means).fold(Means::of(options), Means::or_more);
         let shared = self.cellar.0.clone();
         let catalog = if choice.is_off { Ok(shared.shelf.empty.clone()) } else { shared.shelf.read() };
         let catalog = catalog.map_err(|error| error.to_string());
-        if self.globals.as_ref().is_some_and(|known| known.0 == catalog && known.1 == *choice && known.2 == means) {
+        if self
+            .globals
+            .as_ref()
+            .is_some_and(|known| known.catalog == catalog && known.choice == *choice && known.means == means)
+        {
             return Ok(());
         }
-        let retries =
-            self.globals.replace((catalog.clone(), choice.clone(), means)).is_none_or(|known| known.2 != means);
+        let retries = self
+            .globals
+            .replace(Basis { catalog: catalog.clone(), choice: choice.clone(), means })
+            .is_none_or(|known| known.means != means);
         let chosen = match catalog {
             Ok(catalog) => shared.shelf.choose(&catalog, choice),
             // What is loaded stays, with its state.

@@ -141,16 +141,16 @@ impl Live {
                 if !Arc::ptr_eq(&self.instance.engine, &shared.engine(&shared.newest.id)?) {
                     return Err(Error::Refused("a session from an older build cannot be stored again".to_owned()));
                 }
+                let token = self.instance.host().temp_folder.token();
                 if shared.store.exists(name) {
-                    shared.store.delete(name)?;
+                    shared.store.delete(name, Some(token))?;
                 }
-                shared.store.create(name, &shared.newest).map_err(failed)?;
+                shared.store.create(name, &shared.newest, token).map_err(failed)?;
+                self.instance.host_mut().temp_folder.keep();
                 let claim = shared.store.claim(name)?;
                 (claim.open_log().map_err(failed)?.0, Some(claim))
             }
         };
-        // No manifest names it from now on.
-        self.instance.host_mut().scratch.is_stored = false;
         self.instance.mark_all_unsaved();
         // A failure is reported with the next cell's record.
         let _ = self.save(store::Step::Aside, None);

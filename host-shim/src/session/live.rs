@@ -9,7 +9,7 @@ use super::inbox::Inbox;
 use super::instance::{Instance, load_heap};
 use crate::guest::{Event, Handle, LossCause, Step, StopReason};
 use crate::host::{Checkpoints, Host};
-use crate::store::{self, Claim, Log, Scratch};
+use crate::store::{self, Claim, Log, TempFolder};
 use crate::{Access, Cellar, Error, Limits, Result};
 
 /// How long a timer's changes may stay unstored.
@@ -44,18 +44,25 @@ impl Live {
     pub fn open(cellar: &Cellar, name: Option<&str>, create: bool, inbox: Arc<Inbox>) -> Result<Self> {
         let shared = &cellar.0;
         let failed = |error: io::Error| Error::storage(name.unwrap_or_default(), error);
+        let new_token = getrandom::u64().map_err(|error| failed(error.into()))?;
         if let Some(name) = name.filter(|_| create) {
-            shared.store.create(name, &shared.newest).map_err(failed)?;
+            shared.store.create(name, &shared.newest, new_token).map_err(failed)?;
         }
         let claim = name.map(|name| shared.store.claim(name)).transpose()?;
         let engine = shared.engine(claim.as_ref().map_or(&shared.newest.id, |claim| &claim.manifest.engine))?;
-        let (mut log, repair, token) = match &claim {
-            Some(claim) => claim.open_log().map(|(log, repair)| (log, repair, claim.manifest.token)),
-            None => store::memory_log().and_then(|log| Ok((log, None, getrandom::u64()?))),
+        let (mut log, repair) = match &claim {
+            Some(claim) => claim.open_log(),
+            None => store::memory_log().map(|log| (log, None)),
         }
         .map_err(failed)?;
+        let mut temp_folder =
+            TempFolder::new(claim.as_ref().map_or(new_token, |claim| claim.manifest.token), claim.is_some());
+        if log.head().is_some() {
+            // A variable may hold a path in it.
+            temp_folder.open();
+        }
         let heap = load_heap(&engine, &mut log, shared.tracking).map_err(failed)?;
-        let mut host = Host::new(cellar.clone(), inbox.clone(), Scratch::new(token, claim.is_some()));
+        let mut host = Host::new(cellar.clone(), inbox.clone(), temp_folder);
         if let (Some(repair), Some(claim)) = (repair, &claim) {
             let cells = log.head().map_or(0, |state| state.cells);
             host.output.note(format!(
@@ -93,12 +100,7 @@ impl Live {
         if !self.instance.host_mut().handles.begin_event(handle) && !matches!(event, Event::Lost(_)) {
             return Ok(Step::Waiting);
         }
-        let first_new = self.instance.host().handles.peek();
         let step = self.instance.call(|exports, store| exports.cellar_repl_run_code().call_deliver(store, event));
-        // A loop that catches the error and tries again would otherwise outlive its cell.
-        if let Event::Lost((_, LossCause::Stop)) = event {
-            self.instance.host_mut().handles.end_waits_from(first_new);
-        }
         step.inspect_err(|_| self.instance.host_mut().handles.release(handle))
     }
 

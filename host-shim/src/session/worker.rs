@@ -140,6 +140,6 @@ impl Worker {
 
     pub fn delete(&mut self) -> Result<()> {
         self.unload();
-        self.name.as_ref().map_or(Ok(()), |name| self.cellar.0.store.delete(name))
+        self.name.as_ref().map_or(Ok(()), |name| self.cellar.0.store.delete(name, None))
     }
 }

@@ -5,8 +5,8 @@ mod disk;
 mod log;
 mod private;
 mod record;
-mod scratch;
 mod segment;
+mod temp_folder;
 #[cfg(test)]
 mod tests;
 
@@ -23,7 +23,7 @@ use self::log::Retention;
 pub use self::log::{Loader, Log, Step};
 pub use self::private::{make_folder, open_or_make, options as private_options, sync_folder, take_lock, write_durably};
 pub use self::record::{CellNote, StateId};
-pub use self::scratch::Scratch;
+pub use self::temp_folder::TempFolder;
 use crate::engine::EngineFiles;
 use crate::{Error, Result};
 
@@ -123,8 +123,14 @@ impl Store {
         folder.parent().map_or(Ok(()), private::sync_folder)
     }
 
-    fn publish_session(&self, name: &str, engine: &str, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
-        let manifest = Manifest { name: name.to_owned(), engine: engine.to_owned(), token: getrandom::u64()? };
+    fn publish_session(
+        &self,
+        name: &str,
+        engine: &str,
+        token: u64,
+        fill: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let manifest = Manifest { name: name.to_owned(), engine: engine.to_owned(), token };
         let mut bytes = postcard::to_extend(&manifest, MANIFEST_MAGIC.to_vec()).map_err(io::Error::other)?;
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         self.publish(&self.session_folder(name), |folder| {
@@ -153,13 +159,13 @@ impl Store {
     }
 
     /// Makes an empty session on `engine`, unless there is one of that name.
-    pub fn create(&self, name: &str, engine: &EngineFiles) -> io::Result<()> {
+    pub fn create(&self, name: &str, engine: &EngineFiles, token: u64) -> io::Result<()> {
         if self.exists(name) {
             return Ok(());
         }
         let _catalog = self.lock_catalog()?;
         self.publish_engine(engine)?;
-        if self.exists(name) { Ok(()) } else { self.publish_session(name, &engine.id, |_| Ok(())) }
+        if self.exists(name) { Ok(()) } else { self.publish_session(name, &engine.id, token, |_| Ok(())) }
     }
 
     pub fn exists(&self, name: &str) -> bool {
@@ -202,16 +208,18 @@ impl Store {
             let link = |file: &str| private::link_or_copy(&parent.folder.join(file), &folder.join(file));
             log.fork(state, &Folder(folder.to_owned()), link)
         };
-        self.publish_session(name, &parent.manifest.engine, share).map_err(|error| Error::storage(name, error))
+        let publish = |token| self.publish_session(name, &parent.manifest.engine, token, share);
+        getrandom::u64().map_err(io::Error::from).and_then(publish).map_err(|error| Error::storage(name, error))
     }
 
-    pub fn delete(&self, name: &str) -> Result<()> {
+    /// Its scratch folder goes too, unless that has the token `kept`.
+    pub fn delete(&self, name: &str, kept: Option<u64>) -> Result<()> {
         let lock = self.lock_session(name)?;
         let folder = self.session_folder(name);
         let delete = || {
             let _catalog = self.lock_catalog()?;
-            if let Ok(manifest) = read_manifest(&folder) {
-                Scratch::new(manifest.token, true).remove();
+            if let Some(manifest) = read_manifest(&folder).ok().filter(|manifest| Some(manifest.token) != kept) {
+                TempFolder::new(manifest.token, true).remove();
             }
             // Windows cannot move a folder with an open file in it.
             let _lock = cfg!(unix).then_some(lock);

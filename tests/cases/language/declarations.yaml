@@ -451,7 +451,16 @@
       logs: []
     - code: const v = main(); function main() { return h() }; function h() { return 2 }; v
       value: 1
-      logs: ["warning: above its new declaration, h is still the earlier one. To use the new one, move it up"]
+      logs: ["warning: code that runs above the new declaration of h gets the earlier one"]
     - code: const old = h; function main() { return h() }; function h() { return old() + 1 }; main()
       value: 3
+      logs: []
+    - code: class Q { static v = h() }; function h() { return 4 }; Q.v
+      value: 3
+      logs_has: [new declaration of h]
+    - code: const copy = h, got = copy(); function h() { return 5 }; got
+      value: 4
+      logs_has: [new declaration of h]
+    - code: const api = { run() { return h() } }; function h() { return 6 }; api.run()
+      value: 6
       logs: []

@@ -397,3 +397,17 @@
       error_has: [SyntaxError, "export named 'absent'"]
     - code: import { b } from './twice.mjs'; b
       value: 2
+
+- name: a CommonJS file in its turn may fail quietly, and is there for a whole cycle
+  files:
+    throws.cjs: throw new Error('absent')
+    optional.mjs: import './throws.cjs'
+    c.cjs: exports.a = 1
+    one.mjs: import { got } from './two.mjs'; import { a } from './c.cjs'; export { got }; export function read() { return a }
+    two.mjs: import { a } from './c.cjs'; import { read } from './one.mjs'; export const got = read()
+  cells:
+    - code: await import('./optional.mjs').catch(error => error.message)
+      value: absent
+    - code: (await import('./one.mjs')).got
+      value: 1
+      logs: []

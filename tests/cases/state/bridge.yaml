@@ -30,7 +30,7 @@
     - { code: next(), value: 2 }
     - undo
     - { code: next(), value: 1 }
-    - { code: next(), access: read-only, value: 1, logs_has: [access mode was narrowed] }
+    - { code: next(), access: read-only, value: 1, logs_has: [access mode or workspace changed] }
 
 - name: a cell that is stopped inside Node rolls back
   files: { spin.cjs: "exports.spin = () => { for (;;); }; exports.make = () => new (class Thing { n = 1 })" }
@@ -94,6 +94,7 @@
     - { code: "import fs from 'bridge:fs'; fs.readdirSync('.')", value: [a.txt] }
     - { code: "fs.realpathSync('.')", cwd: /, access: danger-full-access, value: / }
     - { code: "fs.writeFileSync('b.txt', '')", access: read-only, error_has: [EACCES] }
+    - { code: "fs.writeFileSync('b.txt', 'wider'); fs.readFileSync('b.txt', 'utf8')", value: wider }
     - { code: "import 'node:http'", access: isolated, error_has: ["'node:http' needs a real Node"] }
 
 - name: objects that the session has dropped are released in Node
@@ -114,3 +115,12 @@
         }
         [alive() < 4000, typeof kept.constructor]
       value: [true, function]
+
+- name: a formatter that Node works for outlives that process
+  cells:
+    - code: |
+        const regions = new Intl.DisplayNames('fr', { type: 'region' })
+        const thai = new Intl.DateTimeFormat('th', { year: 'numeric', timeZone: 'UTC' })
+    - restart
+    - { code: "[regions.of('DE'), thai.format(0)]", value: [Allemagne, พ.ศ. 2513] }
+    - { code: "thai.format(0)", access: isolated, error_has: [RangeError, Only Node has the Intl data] }

@@ -94,3 +94,14 @@
       error_has: [timed out]
     - code: const before = rounds; await sleep(100); rounds - before
       value: 0
+
+- name: what a stopped cell's function does to clear up is finished
+  cells:
+    - code: |
+        const fs = require('fs'), { setTimeout: sleep } = require('timers/promises')
+        async function work() { const log = fs.createWriteStream('log'); try { await sleep(60_000) } finally { log.end('done') } }
+        await work()
+      timeoutMs: 500
+      error_has: [timed out]
+    - code: fs.readFileSync('log', 'utf8')
+      value: done

@@ -12,14 +12,14 @@
     - code: function rate() { return 1 }
     - code: const used = rate(); function rate() { return 2 }; [used, rate()]
       value: [1, 2]
-      logs_has: [rate is still the earlier one]
+      logs_has: [above the new declaration of rate gets the earlier one]
 
 - name: the warning also comes when the use is through another function
   cells:
     - code: function rate() { return 1 }
     - code: function main() { return rate() }; const used = main(); function rate() { return 2 }; used
       value: 1
-      logs_has: [rate is still the earlier one]
+      logs_has: [above the new declaration of rate gets the earlier one]
 
 - name: a cell in a Markdown fence is refused
   cells:

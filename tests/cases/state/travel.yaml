@@ -142,7 +142,7 @@
     - code: "[os.EOL, joined('a', 'b'), util.format('%d', 1), loose, Object.isSealed(sealed), typeof Old]"
       value: ["\n", a/b, "1", [1, 2], true, undefined]
     - code: require('fs').readFileSync('export.log', 'utf8')
-      value: "not exported: Old: it is a function whose prototype was changed\n"
+      value: "not exported: Old: prototype.hi in it is a function that was not declared at the top of a cell\n"
 
 - name: a definition that fails on import costs no other variable
   files: { slow.mjs: "await new Promise(done => setTimeout(done, 5)); export const late = 3" }
@@ -158,3 +158,25 @@
     - export and import
     - code: "[one.data, Fine.b, typeof Broken, require('fs').readFileSync('import.log', 'utf8').includes('Broken was not imported: TypeError')]"
       value: [7, 3, undefined, true]
+
+- name: a snapshot carries changed data from a module, and classes that lean on a later require
+  files: { state.cjs: exports.cache = new Map() }
+  cells:
+    - code: |
+        const { cache } = require('./state.cjs'), Emitter = require('events')
+        class Bus extends Emitter {}
+        class Refusal extends Error {}
+        Refusal.prototype.name = 'Refusal'
+        const errors = [new Refusal('no')]
+        cache.set('k', 1); 0
+    - code: const Emitter = require('events')
+    - export and import
+    - code: "[cache.get('k'), new Bus() instanceof Emitter, String(errors[0])]"
+      value: [1, true, "Refusal: no"]
+
+- name: a saved path in the scratch folder is good after the session was closed
+  cells:
+    - code: const fs = require('fs'), path = require('os').tmpdir() + '/out'
+    - close
+    - code: fs.writeFileSync(path, 'x'); fs.rmSync(path); 1
+      value: 1

@@ -10,9 +10,9 @@ use boa_engine::{
     js_string,
 };
 
-use super::Shared;
 use super::options::Resolved;
 use super::parts::Parts;
+use super::{Shared, fallback};
 use crate::{define, function};
 
 pub trait Format {
@@ -29,20 +29,27 @@ pub trait Format {
 /// From locales and options.
 pub type Make = fn(&[JsValue], &mut Context) -> JsResult<Rc<dyn Format>>;
 
+#[derive(Clone, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
+enum Formatter {
+    Own(#[unsafe_ignore_trace] Rc<dyn Format>),
+    /// A function that takes a method's name and its arguments.
+    Fallback(JsValue),
+}
+
 #[derive(Trace, Finalize, JsData)]
 struct Instance {
     #[unsafe_ignore_trace]
     class: &'static str,
-    #[unsafe_ignore_trace]
-    format: Rc<dyn Format>,
+    formatter: Formatter,
     bound: Option<JsObject>,
 }
 
-fn format_of(class: &str, this: &JsValue) -> JsResult<Rc<dyn Format>> {
-    let format = this.as_object().and_then(|this| {
-        this.downcast_ref::<Instance>().filter(|this| this.class == class).map(|this| this.format.clone())
+fn formatter_of(class: &str, this: &JsValue) -> JsResult<Formatter> {
+    let formatter = this.as_object().and_then(|this| {
+        this.downcast_ref::<Instance>().filter(|this| this.class == class).map(|this| this.formatter.clone())
     });
-    format.ok_or_else(|| js_error!(TypeError: "A method of Intl.{} was called on an incompatible receiver", class))
+    formatter.ok_or_else(|| js_error!(TypeError: "A method of Intl.{} was called on an incompatible receiver", class))
 }
 
 fn record(fields: impl IntoIterator<Item = (&'static str, JsValue)>, context: &mut Context) -> JsResult<JsValue> {
@@ -53,14 +60,21 @@ fn record(fields: impl IntoIterator<Item = (&'static str, JsValue)>, context: &m
     Ok(object.into())
 }
 
-fn format(class: &str, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    Ok(JsString::from(format_of(class, this)?.parts(args, context)?.text()).into())
+fn invoke(class: &str, method: &str, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    match (formatter_of(class, this)?, method) {
+        (Formatter::Own(format), "format") => Ok(JsString::from(format.parts(args, context)?.text()).into()),
+        (Formatter::Own(format), "formatToParts") => format_to_parts(&*format, args, context),
+        (Formatter::Own(format), _) => record(format.resolved().clone(), context),
+        (Formatter::Fallback(ask), _) => {
+            ask.to_object(context)?.call(this, &[&[JsString::from(method).into()], args].concat(), context)
+        }
+    }
 }
 
 fn bound_format(class: &'static str, this: &JsValue, context: &mut Context) -> JsResult<JsValue> {
-    format_of(class, this)?;
+    formatter_of(class, this)?;
     let body = NativeFunction::from_copy_closure_with_captures(
-        move |_, args, this, context| format(class, this, args, context),
+        move |_, args, this, context| invoke(class, "format", this, args, context),
         this.clone(),
     );
     let (object, fresh) = (this.to_object(context)?, function("", 1, body, context));
@@ -68,8 +82,8 @@ fn bound_format(class: &'static str, this: &JsValue, context: &mut Context) -> J
     Ok(bound.map(JsValue::from).unwrap_or_default())
 }
 
-fn format_to_parts(class: &str, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (format, text) = (format_of(class, this)?, |text: &str| JsValue::from(JsString::from(text)));
+fn format_to_parts(format: &dyn Format, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let text = |text: &str| JsValue::from(JsString::from(text));
     let mut records = Vec::new();
     for (kind, value) in format.parts(args, context)?.pieces {
         let unit = format.unit(args).filter(|_| kind != "literal").map(|unit| ("unit", text(unit)));
@@ -88,7 +102,11 @@ pub fn install(class: &'static str, make: Make, context: &mut Context) -> JsResu
             None if is_old => None,
             None => return Err(js_error!(TypeError: "Constructor Intl.{} requires 'new'", class)),
         };
-        let instance = Instance { class, format: make(args, context)?, bound: None };
+        let formatter = make(args, context).map(Formatter::Own).or_else(|error| {
+            let args = [&[JsString::from(class).into()], args].concat();
+            fallback::recover(error, "formatter", &args, context).map(Formatter::Fallback)
+        })?;
+        let instance = Instance { class, formatter, bound: None };
         Ok(JsObject::from_proto_and_data(prototype.unwrap_or_else(|| own.clone()), instance).into())
     };
     let construct = NativeFunction::from_copy_closure_with_captures(construct, prototype.clone());
@@ -103,20 +121,12 @@ pub fn install(class: &'static str, make: Make, context: &mut Context) -> JsResu
     define(&prototype, js_string!("constructor"), constructor.clone());
     define(&constructor, js_string!("supportedLocalesOf"), Shared::of(context).supported_locales.clone());
 
-    let method =
-        |name: &str, length, body| define(&prototype, JsString::from(name), function(name, length, body, context));
-    method(
-        "resolvedOptions",
-        0,
-        NativeFunction::from_copy_closure(move |this, _, context| {
-            record(format_of(class, this)?.resolved().clone(), context)
-        }),
-    );
-    method(
-        "formatToParts",
-        2 - usize::from(is_old),
-        NativeFunction::from_copy_closure(move |this, args, context| format_to_parts(class, this, args, context)),
-    );
+    let method = |name: &'static str, length| {
+        let body = NativeFunction::from_copy_closure(move |this, args, context| invoke(class, name, this, args, context));
+        define(&prototype, JsString::from(name), function(name, length, body, context));
+    };
+    method("resolvedOptions", 0);
+    method("formatToParts", 2 - usize::from(is_old));
     if is_old {
         let getter = function(
             "get format",
@@ -127,11 +137,7 @@ pub fn install(class: &'static str, make: Make, context: &mut Context) -> JsResu
         let accessor = PropertyDescriptor::builder().get(getter).set(JsValue::undefined());
         prototype.insert_property(js_string!("format"), accessor.enumerable(false).configurable(true));
     } else {
-        method(
-            "format",
-            2,
-            NativeFunction::from_copy_closure(move |this, args, context| format(class, this, args, context)),
-        );
+        method("format", 2);
     }
     define(&context.intrinsics().objects().intl().upcast(), JsString::from(class), constructor);
     Ok(())

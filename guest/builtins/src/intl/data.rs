@@ -1,6 +1,5 @@
 //! Locale data: what Boa carries, and what only ICU4X's experimental crate has.
 
-use boa_engine::{JsError, js_error};
 use icu_locale::Locale;
 use icu_provider::prelude::*;
 
@@ -69,11 +68,18 @@ pub fn load<M: DataMarker>(locale: &Locale, attributes: &str) -> Option<Data<M::
 where
     Experimental: DataProvider<M>,
 {
-    let (attributes, locale) = (DataMarkerAttributes::try_from_str(attributes).ok()?, M::make_locale(locale.into()));
-    let id = DataIdentifierBorrowed::for_marker_attributes_and_locale(attributes, &locale);
-    Some(Experimental.load(DataRequest { id, ..DataRequest::default() }).ok()?.payload.cast())
+    load_ranked::<M>(locale, attributes).map(|(_, data)| data)
 }
 
-pub fn unsupported(what: impl std::fmt::Display) -> JsError {
-    js_error!(RangeError: "Intl does not support this here: {}", what)
+/// Also says how well the data fits: 0 for the root's, 1 for the language's, and more for the locale's own.
+pub fn load_ranked<M: DataMarker>(locale: &Locale, attributes: &str) -> Option<(u8, Data<M::DataStruct>)>
+where
+    Experimental: DataProvider<M>,
+{
+    let (attributes, locale) = (DataMarkerAttributes::try_from_str(attributes).ok()?, M::make_locale(locale.into()));
+    let id = DataIdentifierBorrowed::for_marker_attributes_and_locale(attributes, &locale);
+    let DataResponse { metadata, payload } = Experimental.load(DataRequest { id, ..DataRequest::default() }).ok()?;
+    let found = metadata.locale.unwrap_or(locale);
+    let has = [!found.language.is_unknown(), found.script.is_some(), found.region.is_some()];
+    Some((has.into_iter().map(u8::from).sum(), payload.cast()))
 }

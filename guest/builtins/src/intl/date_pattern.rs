@@ -13,7 +13,8 @@ use icu_locale::extensions::unicode::key;
 use icu_time::{DateTime, Time, TimeZone, ZonedDateTime, zone::UtcOffset};
 
 use super::conventions;
-use super::data::{common, unsupported};
+use super::data::common;
+use super::fallback::unsupported;
 
 type Width = Option<&'static str>;
 

@@ -18,7 +18,8 @@ use writeable::adapters::LossyWrap;
 
 use super::Shared;
 use super::class::Format;
-use super::data::{common, unsupported};
+use super::data::common;
+use super::fallback::unsupported;
 use super::date_pattern::{Fields, run_of, standard};
 use super::digits::numbering_system;
 use super::options::{Options, Resolved};

@@ -10,7 +10,8 @@ use icu_locale::extensions::unicode::key;
 use icu_plurals::PluralRules;
 use icu_provider::prelude::*;
 
-use super::data::{common, unsupported};
+use super::data::common;
+use super::fallback::unsupported;
 use super::options::Options;
 use super::parts::Parts;
 

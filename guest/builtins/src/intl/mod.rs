@@ -6,6 +6,7 @@ mod data;
 mod date_pattern;
 mod dates;
 mod digits;
+mod fallback;
 mod numbers;
 mod options;
 mod parts;
@@ -21,6 +22,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeF
 
 use self::class::{Format, Make};
 use self::dates::{Dates, Wanted};
+pub use self::fallback::IntlFallback;
 use self::numbers::Numbers;
 use crate::{Whereabouts, define, function, method};
 
@@ -114,7 +116,12 @@ fn with_zone_name(this: &JsValue, _: &[JsValue], plain: &JsObject, context: &mut
 }
 
 fn localize(kind: &str, make: Make, value: JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    Ok(JsString::from(kept(kind, make, args, context)?.parts(&[value], context)?.text()).into())
+    match kept(kind, make, args, context) {
+        Ok(format) => Ok(JsString::from(format.parts(&[value], context)?.text()).into()),
+        Err(error) => {
+            fallback::recover(error, "localize", &[&[JsString::from(kind).into(), value], args].concat(), context)
+        }
+    }
 }
 
 /// Makes a formatter, unless one was just made from the same locale and options.

@@ -9,7 +9,8 @@ use icu_decimal::CompactDecimalFormatter;
 use icu_decimal::options::GroupingStrategy;
 
 use super::class::Format;
-use super::data::{common, unsupported};
+use super::data::common;
+use super::fallback::unsupported;
 use super::digits::{Digits, numbering_system};
 use super::options::{Options, Resolved};
 use super::parts::Parts;

@@ -27,7 +27,7 @@ fn first_supported(locales: &JsValue, matcher: &str, context: &mut Context) -> J
         shared.supported_locales.call(&JsValue::undefined(), &[locales.clone(), options.into()], context)?;
     let first = supported.to_object(context)?.get(0, context)?.as_string();
     let tag = first.map_or_else(&*shared.whereabouts.language, |tag| tag.to_std_string_lossy());
-    tag.parse().map_err(super::data::unsupported)
+    tag.parse().map_err(super::fallback::unsupported)
 }
 
 impl<'a> Options<'a> {

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use writeable::{PartsWrite, Writeable};
 
 /// Stands for the number in a pattern.
-pub const NUMBER: &str = "#";
+pub const NUMBER: &str = "\u{2}";
 
 #[derive(Default, Clone)]
 pub struct Parts {

@@ -8,7 +8,8 @@ use icu_experimental::relativetime::provider::*;
 use icu_locale::Locale;
 
 use super::class::Format;
-use super::data::{Data, load, unsupported};
+use super::data::{Data, load};
+use super::fallback::unsupported;
 use super::digits::{Digits, numbering_system};
 use super::options::{Options, Resolved};
 use super::parts::{NUMBER, Parts};

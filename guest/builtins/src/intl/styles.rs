@@ -13,7 +13,8 @@ use icu_experimental::dimension::provider::units::display_names::UnitsDisplayNam
 use icu_locale::Locale;
 use icu_plurals::{PluralCategory, PluralOperands};
 
-use super::data::{Data, load, unsupported};
+use super::data::{Data, load, load_ranked};
+use super::fallback::unsupported;
 use super::digits::Digits;
 use super::options::Options;
 use super::parts::{NUMBER, Parts};
@@ -29,7 +30,7 @@ const SYMBOL: &str = "\u{1}";
 pub enum UnitName {
     Full(Data<UnitsDisplayNames<'static>>),
     /// "one;other", from units.txt.
-    Listed(&'static str),
+    Listed(String),
 }
 
 pub enum Style {
@@ -47,7 +48,7 @@ pub enum Style {
     },
     Unit {
         name: UnitName,
-        per: &'static str,
+        per: String,
     },
 }
 
@@ -129,25 +130,29 @@ impl Style {
                 .lines()
                 .find_map(|line| line.strip_prefix(&start))
                 .filter(|_| !is_traditional)?;
-            row.split('|').zip(WIDTHS).find(|(_, column)| *column == width).map(|(pattern, _)| pattern)
+            row.split('|')
+                .zip(WIDTHS)
+                .find(|(_, column)| *column == width)
+                .map(|(pattern, _)| pattern.replace('#', NUMBER))
         };
         let name = |unit: &str| {
             let id = format!("{width}-{unit}");
-            macro_rules! first_of {
-                ($($marker:ident)*) => { None$(.or_else(|| load::<$marker>(locale, &id)))* };
+            // Which table has a unit depends on the locale, and the others then give the root's.
+            macro_rules! best_of {
+                ($($marker:ident)*) => { [$(load_ranked::<$marker>(locale, &id)),*].into_iter().flatten().max_by_key(|found| found.0) };
             }
             listed(unit).map(UnitName::Listed).or_else(|| {
-                let full = first_of!(
+                let full = best_of!(
                     UnitsNamesDurationCoreV1 UnitsNamesDurationExtendedV1 UnitsNamesDurationOutlierV1
                     UnitsNamesLengthCoreV1 UnitsNamesLengthExtendedV1 UnitsNamesLengthOutlierV1
                     UnitsNamesMassCoreV1 UnitsNamesMassExtendedV1 UnitsNamesMassOutlierV1
                     UnitsNamesVolumeCoreV1 UnitsNamesVolumeExtendedV1 UnitsNamesVolumeOutlierV1
                     UnitsNamesAreaCoreV1 UnitsNamesAreaExtendedV1 UnitsNamesAreaOutlierV1
                 );
-                full.map(UnitName::Full)
+                full.map(|(_, names)| UnitName::Full(names))
             })
         };
-        name(unit).map(|name| Self::Unit { name, per: NUMBER }).or_else(|| {
+        name(unit).map(|name| Self::Unit { name, per: NUMBER.to_owned() }).or_else(|| {
             let (amount, per) = unit.split_once("-per-")?;
             Some(Self::Unit { name: name(amount)?, per: listed(&format!("per-{per}"))? })
         })

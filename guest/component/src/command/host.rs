@@ -67,6 +67,15 @@ impl WasiHost {
         Ok((end > 0).then_some(line))
     }
 
+    /// The next line, if it has arrived already.
+    pub fn peek_line(&self) -> Option<String> {
+        self.input
+            .borrow()
+            .split_inclusive(|&byte| byte == b'\n')
+            .next()
+            .map(|line| String::from_utf8_lossy(line).into_owned())
+    }
+
     pub fn is_kept_alive(&self) -> bool {
         self.timers.borrow().values().any(|timer| timer.keeps_alive)
     }

@@ -5,7 +5,7 @@
 mod files;
 mod host;
 
-use cellar_abi::run_code::{BindingUpdates, Cell, Interruption, Presentation, Step, StopReason, Value, ValueLimits};
+use cellar_abi::run_code::{Cell, Interruption, Presentation, Step, StopReason, Value};
 use cellar_abi::{Channel, Host, OpenFlags};
 use cellar_repl::Repl;
 use lexopt::Arg::{Long, Short};
@@ -145,12 +145,12 @@ impl Session<'_> {
         Ok(self.repl.exit(!is_fine) == 0)
     }
 
-    /// A cell ends with the first line at which it is whole.
     fn run_input(&mut self) -> Result<bool, String> {
         let (mut is_fine, mut cell) = (true, String::new());
         while let Some(line) = self.host.read_line()? {
             cell += &line;
-            if !cellar_edit::is_unfinished(&cell) {
+            let goes_on = self.host.peek_line().is_some_and(|next| cellar_edit::continues(&cell, &next));
+            if !goes_on && !cellar_edit::is_unfinished(&cell) {
                 is_fine &= self.run_cell(std::mem::take(&mut cell), None);
             }
         }
@@ -159,18 +159,9 @@ impl Session<'_> {
 
     fn run_cell(&mut self, source: String, file: Option<String>) -> bool {
         let step = self.repl.start(Cell {
-            source,
             file,
-            call_number: None,
-            is_edit: false,
-            binding_updates: BindingUpdates::Stateful,
-            value_limits: ValueLimits {
-                nodes: u64::MAX,
-                edges: u64::MAX,
-                array_length: u64::MAX,
-                bigint_digits: u64::MAX,
-            },
             presentation: Presentation::Terminal(false),
+            ..cellar_repl::plain_cell(source)
         });
         self.see_through(step)
     }
@@ -197,9 +188,12 @@ impl Session<'_> {
         outcome.is_ok()
     }
 
-    /// Never half-written over an earlier snapshot.
+    /// It replaces only an earlier snapshot, and never leaves half of one.
     fn save(&mut self, path: &str) -> Result<(), String> {
         let (host, saved, partial) = (self.host, self.repl.save_snapshot(), format!("{path}.partial"));
+        if read_bytes(host, path).is_ok_and(|old| !old.is_empty() && !old.starts_with(cellar_repl::SNAPSHOT_MAGIC)) {
+            return Err(format!("cannot write {path}: it exists, and is not a snapshot"));
+        }
         for omission in saved.omitted {
             host.say(Channel::Stderr, &format!("not saved: {}: {}", omission.name, omission.reason));
         }

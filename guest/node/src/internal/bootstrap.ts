@@ -36,6 +36,13 @@ Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configu
 // The engine's refuses to block.
 defineLazy(Atomics, 'wait', () => require('./atomics-wait').wait, false)
 
+for (const name of ['DisplayNames', 'DurationFormat', 'supportedValuesOf'])
+  defineLazy(Intl, name, () => require('./intl')[name], false)
+for (const name of ['DateTimeFormat', 'NumberFormat'] as const) {
+  for (const method of ['formatRange', 'formatRangeToParts'])
+    defineLazy(Intl[name].prototype, method, () => require('./intl').rangeMethod(name, method), false)
+}
+
 const lazyGlobals: [load: () => Record<string, unknown>, names: string][] = [
   [() => require('./disposable'), 'AsyncDisposableStack DisposableStack SuppressedError'],
   [() => require('./web/abort'), 'AbortController AbortSignal'],

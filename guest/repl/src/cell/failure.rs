@@ -1,7 +1,7 @@
 //! Explains why a cell ended early, and what it left undone.
 
 use boa_engine::builtins::error::Error;
-use boa_engine::property::PropertyKey;
+use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsObject, JsValue};
 use cellar_abi::run_code::{Effect, FailureKind, Interruption, StopReason};
 
@@ -59,7 +59,12 @@ fn details(error: &JsObject, message: &str, context: &mut Context) -> Vec<(&'sta
     let keys = error.borrow().shape().keys();
     let mut fields = Vec::new();
     for key in keys.iter().filter(|key| error.is::<Error>() && !matches!(key, PropertyKey::Symbol(_))) {
-        let Some(value) = js::own_data(error, key).filter(|value| !value.is_null_or_undefined()) else { continue };
+        let property = error.borrow().properties().get(key).filter(PropertyDescriptor::expect_enumerable);
+        let Some(value) =
+            property.and_then(|found| found.value().cloned()).filter(|value| !value.is_null_or_undefined())
+        else {
+            continue;
+        };
         let (name, is_told) =
             (key.to_string(), value.as_string().is_some_and(|text| message.contains(&js::text(&text))));
         if !is_told && !SHOWN_ELSEWHERE.contains(&&*name) && fields.len() < MAX_FIELDS {

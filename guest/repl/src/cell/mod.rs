@@ -95,7 +95,7 @@ pub fn start(cell: Cell, state: &Rc<State>, context: &mut Context) -> Step {
     start_then(Cell { call_number, ..cell }, None, state, context)
 }
 
-/// A cell that Cellar writes itself.
+/// A cell with no limits on its result, such as one that Cellar writes itself.
 pub fn internal(source: String) -> Cell {
     Cell {
         source,

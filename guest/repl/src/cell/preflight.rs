@@ -97,7 +97,7 @@ fn warn_if_changed(function: &Declaration, source: &str, state: &State, context:
     let old = state.scope.binding(name);
     let is_same = |made: &Made| matches!(made, Made::Source(old) if **old == source[function.statement.clone()]);
     if !old.as_ref().and_then(|old| old.current_recipe(context)).is_some_and(is_same) {
-        warn(&format!("above its new declaration, {name} is still the earlier one. To use the new one, move it up"));
+        warn(&format!("code that runs above the new declaration of {name} gets the earlier one"));
     }
 }
 

@@ -5,9 +5,7 @@ use std::rc::Rc;
 
 use boa_engine::error::StackFrame;
 use boa_engine::host_scope::HostValue;
-use boa_engine::object::Internals;
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
 use cellar_abi::run_code::{Presentation, ValueLimits};
 use cellar_syntax::cell::{Declaration, Import, Kind};
@@ -187,9 +185,8 @@ impl Running {
                 (Kind::Alias(name), _) => (Some(follow(state.scope.slot(&JsString::from(&**name)), context)), None),
                 (_, value) => {
                     let source = declaration.definition.clone().map(|range| Made::Source(self.source()[range].into()));
-                    // Plain data from a module may be changed later, so it is carried as data.
-                    let loader = declaration.loader.as_deref().filter(|_| value.is_some_and(holds_code));
-                    (value.cloned().map(HostValue::Value), source.or(loader.map(|loader| Made::Loaded(loader.into()))))
+                    let loader = || declaration.loader.as_deref().map(|loader| Made::Loaded(loader.into()));
+                    (value.cloned().map(HostValue::Value), source.or_else(loader))
                 }
             };
             binding.recipe = value.clone().zip(made).map(|(value, made)| Recipe { made, value });
@@ -226,13 +223,6 @@ impl Running {
         let linked = self.linked.borrow()[at].clone();
         linked.evaluate(&self.imports[at], context)
     }
-}
-
-fn holds_code(value: &JsValue) -> bool {
-    let Some(object) = value.as_object() else { return false };
-    let is_data = |key: &PropertyKey| js::own_data(&object, key).is_some_and(|value| !value.is_callable());
-    let is_plain = matches!(object.internals(), Internals::Ordinary) && js::ordinary_keys(&object).iter().all(is_data);
-    !is_plain && !object.is_array()
 }
 
 /// A value that follows another name.

@@ -153,58 +153,62 @@ impl Capturer {
             return Ok(bare(Kind::Named((self.copies.len() - 1).to_string())));
         }
         let internals = object.internals();
-        let (kind, usual) = match &internals {
-            Internals::Ordinary => (Kind::Object, "Object"),
-            Internals::Arguments if !is_snapshot => (Kind::Object, "Object"),
-            Internals::Array => (self.array(object, context)?, "Array"),
-            Internals::Map => {
-                let entries = js::entries(object, 0, usize::MAX).into_iter();
-                let entries =
-                    entries.map(|(key, value)| Ok((self.value(&key, context)?, self.value(&value, context)?)));
-                (Kind::Map(entries.collect::<Result<_, Failure>>()?), "Map")
-            }
-            Internals::Set => (
-                Kind::Set(self.values(js::entries(object, 0, usize::MAX).into_iter().map(|entry| entry.0), context)?),
-                "Set",
-            ),
-            Internals::Date(time) => (Kind::Date(*time), "Date"),
-            Internals::RegExp { source, flags } => {
-                (Kind::RegExp { source: source.into(), flags: flags.into() }, "RegExp")
-            }
-            Internals::Error => (Kind::Error, "Error"),
-            Internals::ArrayBuffer => (Kind::Bytes(js::with_bytes(object, |bytes| bytes.to_vec())?), "ArrayBuffer"),
-            Internals::View { kind, buffer, bytes } => {
-                let class = kind.map_or_else(|| "DataView".to_owned(), |kind| js::text(&kind.js_name()));
-                (
-                    Kind::View {
-                        class,
-                        buffer: self.id(buffer),
-                        offset: bytes.start as u32,
-                        length: bytes.len() as u32,
-                    },
-                    "",
-                )
-            }
-            Internals::Boxed(value) => (Kind::Boxed(self.value(value, context)?), ""),
-            Internals::Function { .. } if is_snapshot => {
-                return unsupported("a function that was not declared at the top of a cell");
-            }
-            Internals::Function { .. } => {
-                return unsupported(js::text(&JsValue::from(object.clone()).to_string(context)?));
-            }
-            Internals::Proxy(_) if is_snapshot => return unsupported("a Proxy"),
-            _ if is_snapshot => {
-                let tag = js::peek(object, &boa_engine::JsSymbol::to_string_tag().into(), context).as_string();
-                let tag = tag.map_or_else(|| "object of a special kind".to_owned(), |tag| js::text(&tag));
-                return unsupported(format!("{} {tag}", if tag.starts_with(['A', 'I', 'o']) { "an" } else { "a" }));
-            }
-            _ => {
-                return unsupported(format!(
-                    "#<{}>",
-                    inspect::class_name(object).unwrap_or_else(|| "Object".to_owned())
-                ));
-            }
-        };
+        let (kind, usual) =
+            match &internals {
+                Internals::Ordinary => (Kind::Object, "Object"),
+                Internals::Arguments if !is_snapshot => (Kind::Object, "Object"),
+                Internals::Array => (self.array(object, context)?, "Array"),
+                Internals::Map => {
+                    let entries = js::entries_from_slot(object, 0, usize::MAX).into_iter();
+                    let entries =
+                        entries.map(|(key, value)| Ok((self.value(&key, context)?, self.value(&value, context)?)));
+                    (Kind::Map(entries.collect::<Result<_, Failure>>()?), "Map")
+                }
+                Internals::Set => (
+                    Kind::Set(self.values(
+                        js::entries_from_slot(object, 0, usize::MAX).into_iter().map(|entry| entry.0),
+                        context,
+                    )?),
+                    "Set",
+                ),
+                Internals::Date(time) => (Kind::Date(*time), "Date"),
+                Internals::RegExp { source, flags } => {
+                    (Kind::RegExp { source: source.into(), flags: flags.into() }, "RegExp")
+                }
+                Internals::Error => (Kind::Error, "Error"),
+                Internals::ArrayBuffer => (Kind::Bytes(js::with_bytes(object, |bytes| bytes.to_vec())?), "ArrayBuffer"),
+                Internals::View { kind, buffer, bytes } => {
+                    let class = kind.map_or_else(|| "DataView".to_owned(), |kind| js::text(&kind.js_name()));
+                    (
+                        Kind::View {
+                            class,
+                            buffer: self.id(buffer),
+                            offset: bytes.start as u32,
+                            length: bytes.len() as u32,
+                        },
+                        "",
+                    )
+                }
+                Internals::Boxed(value) => (Kind::Boxed(self.value(value, context)?), ""),
+                Internals::Function { .. } if is_snapshot => {
+                    return unsupported("a function that was not declared at the top of a cell");
+                }
+                Internals::Function { .. } => {
+                    return unsupported(js::text(&JsValue::from(object.clone()).to_string(context)?));
+                }
+                Internals::Proxy(_) if is_snapshot => return unsupported("a Proxy"),
+                _ if is_snapshot => {
+                    let tag = js::peek(object, &boa_engine::JsSymbol::to_string_tag().into(), context).as_string();
+                    let tag = tag.map_or_else(|| "object of a special kind".to_owned(), |tag| js::text(&tag));
+                    return unsupported(format!("{} {tag}", if tag.starts_with(['A', 'I', 'o']) { "an" } else { "a" }));
+                }
+                _ => {
+                    return unsupported(format!(
+                        "#<{}>",
+                        inspect::class_name(object).unwrap_or_else(|| "Object".to_owned())
+                    ));
+                }
+            };
         let prototype = if is_snapshot {
             self.prototype(object, usual, context)?
         } else {
@@ -311,10 +315,11 @@ impl Capturer {
         Ok(properties)
     }
 
-    /// The enumerable data that was put on a function or class, such as its static fields.
+    /// The enumerable data that was put on a function or class, such as its static fields, or on its prototype.
     pub(super) fn capture_statics(
         &mut self,
         function: &JsObject,
+        prefix: &str,
         context: &mut Context,
     ) -> Result<Vec<Property>, Failure> {
         let mut statics = Vec::new();
@@ -322,7 +327,7 @@ impl Capturer {
             let property = function.own_property(&key, context)?.filter(|property| property.expect_enumerable());
             if let Some(value) = property.as_ref().and_then(|property| property.value()) {
                 let value = self.capture(value, context).map_err(|failure| match failure {
-                    Failure::Unsupported { what, .. } => Failure::Unsupported { what, path: key.to_string() },
+                    Failure::Unsupported { what, .. } => Failure::Unsupported { what, path: format!("{prefix}{key}") },
                     thrown => thrown,
                 })?;
                 statics.push(Property { key: self.value(&key.into(), context)?, value, is_enumerable: true });

@@ -5,6 +5,7 @@
 mod build;
 mod capture;
 pub mod restore;
+pub mod save;
 pub mod snapshot;
 
 use std::borrow::Cow;

@@ -19,6 +19,7 @@ struct Restore {
     variables: Vec<Variable>,
     /// The name and source of each that has yet to run, the next one last.
     code: Vec<(String, String)>,
+    failed: Vec<String>,
 }
 
 pub fn load(bytes: &[u8], state: &Rc<State>, context: &mut Context) -> Result<Step, String> {
@@ -29,11 +30,14 @@ pub fn load(bytes: &[u8], state: &Rc<State>, context: &mut Context) -> Result<St
     for variable in variables.extract_if(.., is_ready) {
         declare(&variable, &builder, state, context).map_err(|error| error.to_string())?;
     }
-    let mut code: Vec<_> = variables.iter().filter_map(|found| Some((found.name.clone(), source_of(found)?))).collect();
     // A class may use any import or function while it is being made.
-    code.sort_by_key(|(_, source)| !["import ", "function", "async "].iter().any(|start| source.starts_with(start)));
-    code.reverse();
-    Ok(Restore { builder, variables, code }.go_on(state, context))
+    variables.sort_by_key(|variable| match &variable.content {
+        Content::Import { .. } | Content::Loaded(_) => 0,
+        Content::Definition { is_class: false, .. } => 1,
+        _ => 2,
+    });
+    let code = variables.iter().rev().filter_map(|found| Some((found.name.clone(), source_of(found)?))).collect();
+    Ok(Restore { builder, variables, code, failed: Vec::new() }.go_on(state, context))
 }
 
 impl Restore {
@@ -41,10 +45,10 @@ impl Restore {
     fn go_on(mut self, state: &Rc<State>, context: &mut Context) -> Step {
         while let Some((name, source)) = self.code.pop() {
             match cell::start_then(cell::internal(source), None, state, context) {
-                Step::Done(outcome) => report(&name, &outcome),
+                Step::Done(outcome) => self.note(name, &outcome),
                 Step::Waiting => {
                     state.cells.follow_with(Box::new(move |outcome, state, context| {
-                        report(&name, &outcome);
+                        self.note(name, &outcome);
                         self.go_on(state, context)
                     }));
                     return Step::Waiting;
@@ -54,27 +58,35 @@ impl Restore {
         cell::start_then(cell::internal(String::new()), Some(Box::new(|context| self.join(context))), state, context)
     }
 
+    fn note(&mut self, name: String, outcome: &Outcome) {
+        if let Err(failure) = outcome {
+            warn(&format!("{name} was not imported: {}", headline(failure)));
+            self.failed.push(name);
+        }
+    }
+
     fn join(mut self, context: &mut Context) -> JsResult<()> {
         let state = State::of(context);
-        let look_up =
-            |name: &str, context: &mut Context| scope::read(state.scope.slot(&name.into()), context).into_object();
+        let look_up = |name: &str, context: &mut Context| {
+            let value = scope::read(state.scope.slot(&name.into()), context);
+            value.into_object().filter(|_| self.failed.iter().all(|failed| failed != name))
+        };
         self.builder
             .finish(|name, context| look_up(name, context).or_else(|| Some(stand_in(name, context))), context)?;
         for variable in &self.variables {
             match (&variable.content, look_up(&variable.name, context)) {
-                (Content::Definition { statics, .. }, Some(function)) => {
-                    self.builder.define(&function, statics, context)?
+                (Content::Definition { statics, members, .. }, Some(function)) => {
+                    self.builder.define(&function, statics, context)?;
+                    if let Some(prototype) =
+                        js::own_data(&function, &js::key("prototype")).and_then(JsValue::into_object)
+                    {
+                        self.builder.define(&prototype, members, context)?;
+                    }
                 }
                 _ => declare(variable, &self.builder, &state, context)?,
             }
         }
         Ok(())
-    }
-}
-
-fn report(name: &str, outcome: &Outcome) {
-    if let Err(failure) = outcome {
-        warn(&format!("{name} was not imported: {}", headline(failure)));
     }
 }
 
@@ -98,7 +110,7 @@ fn source_of(Variable { name, content, .. }: &Variable) -> Option<String> {
     Some(match content {
         Content::Value(_) | Content::Global(_) => return None,
         Content::Definition { source, is_declaration: true, .. } => source.clone(),
-        Content::Definition { source, .. } => format!("const {name} = {source}"),
+        Content::Definition { source, .. } | Content::Loaded(source) => format!("const {name} = {source}"),
         Content::Import { specifier, module_type, export } => {
             let what = export
                 .as_ref()

@@ -1,7 +1,8 @@
-//! The portable snapshot: variables as a graph, and functions, classes and imports as source.
+//! The portable snapshot's format: variables as a graph, and functions, classes and imports as source.
 
 use std::borrow::Cow;
 
+use boa_engine::object::Internals;
 use boa_engine::{Context, JsObject, JsValue};
 use cellar_abi::snapshot::{Omission, Saved};
 use cellar_syntax::cell::Kind as Declared;
@@ -14,15 +15,23 @@ use crate::scope::{self, Binding, Made};
 use crate::state::State;
 use crate::{js, realm};
 
-const MAGIC: &[u8] = b"CELLARSNAP";
+pub const MAGIC: &[u8] = b"CELLARSNAP";
 const VERSION: u8 = 1;
 
 /// [`Reader`] reads this piece by piece.
 #[derive(Serialize)]
-struct Snapshot {
-    nodes: Vec<Node>,
+pub(super) struct Snapshot {
+    pub nodes: Vec<Node>,
     /// The oldest declaration first.
-    variables: Vec<Variable>,
+    pub variables: Vec<Variable>,
+}
+
+impl Snapshot {
+    pub fn encode(&self) -> Vec<u8> {
+        let mut bytes = postcard::to_extend(self, [MAGIC, &[VERSION]].concat()).expect("a graph can be serialized");
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,7 +49,10 @@ pub(super) enum Content {
     Definition {
         source: String,
         is_declaration: bool,
+        is_class: bool,
         statics: Vec<Property>,
+        /// Those of its `prototype`.
+        members: Vec<Property>,
     },
     /// No `export` means the namespace.
     Import {
@@ -50,109 +62,8 @@ pub(super) enum Content {
     },
     /// A property that was added to `globalThis`, as by an assignment to an undeclared name.
     Global(Value),
-}
-
-pub fn save(state: &State, context: &mut Context) -> Saved {
-    let (bindings, globals) = (state.scope.bindings(), realm::added_globals(context));
-    let mut omitted: Vec<Omission> = Vec::new();
-    // A class that turns out not to be carried takes its instances and subclasses with it.
-    loop {
-        let omitted_before = omitted.len();
-        let carried = |binding: &&Binding| !omitted.iter().any(|omission| binding.name == *omission.name);
-        let carried: Vec<_> = bindings.iter().filter(carried).collect();
-        let snapshot = capture(&carried, &globals, &mut omitted, context);
-        let is_by_name = |omission: &Omission| carried.iter().any(|b| b.name == *omission.name && b.recipe.is_some());
-        if !omitted[omitted_before..].iter().any(is_by_name) {
-            let mut bytes =
-                postcard::to_extend(&snapshot, [MAGIC, &[VERSION]].concat()).expect("a graph can be serialized");
-            bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-            return Saved { bytes, omitted };
-        }
-        omitted.retain(|omission| bindings.iter().any(|binding| binding.name == *omission.name));
-    }
-}
-
-fn capture(
-    bindings: &[&Binding],
-    globals: &[(String, JsValue)],
-    omitted: &mut Vec<Omission>,
-    context: &mut Context,
-) -> Snapshot {
-    let mut named = FxHashMap::default();
-    for binding in bindings {
-        if binding.current_recipe(context).is_some() {
-            named.extend(
-                scope::read(binding.slot, context).into_object().map(|object| (object, js::text(&binding.name))),
-            );
-        }
-    }
-    let mut capturer = Capturer::for_snapshot(named.clone());
-    let mut variables: Vec<Variable> = Vec::new();
-    for binding in bindings {
-        let (name, value) = (js::text(&binding.name), scope::read(binding.slot, context));
-        let content = match (binding.current_recipe(context).cloned(), value.as_object()) {
-            (Some(Made::Import { specifier, module_type, export }), _) => {
-                Ok(Content::Import { specifier, module_type, export })
-            }
-            (Some(Made::Loaded(source)), _) => {
-                Ok(Content::Definition { source: source.to_string(), is_declaration: false, statics: Vec::new() })
-            }
-            (Some(Made::Source(source)), Some(function)) => {
-                let is_carried =
-                    |parent: &JsObject| named.get(parent).is_some_and(|name| variables.iter().any(|v| v.name == *name));
-                check_class(&function, is_carried, context)
-                    .and_then(|()| capturer.capture_statics(&function, context))
-                    .map(|statics| {
-                        let is_declaration = matches!(binding.kind, Declared::Function | Declared::Class);
-                        Content::Definition { source: source.to_string(), is_declaration, statics }
-                    })
-            }
-            _ => capturer.capture(&value, context).map(Content::Value),
-        };
-        match content {
-            Ok(content) => variables.push(Variable { name, source: binding.source.to_string(), content }),
-            Err(failure) => omitted.push(omission(name, failure)),
-        }
-    }
-    for (name, value) in globals {
-        match capturer.capture(value, context).map(Content::Global) {
-            Ok(content) => variables.push(Variable { name: name.clone(), source: String::new(), content }),
-            Err(failure) => omitted.push(omission(format!("globalThis.{name}"), failure)),
-        }
-    }
-    Snapshot { nodes: capturer.into_nodes(), variables }
-}
-
-fn omission(name: String, failure: Failure) -> Omission {
-    let reason = match failure {
-        Failure::Unsupported { what, path } if path.is_empty() => format!("it is {what}"),
-        Failure::Unsupported { what, path } => format!("{path} in it is {what}"),
-        Failure::Thrown(error) => error.to_string(),
-    };
-    Omission { name, reason }
-}
-
-/// A class's source makes the same class again only if its parent is there, and it hides no state.
-fn check_class(class: &JsObject, is_carried: impl Fn(&JsObject) -> bool, context: &mut Context) -> Result<(), Failure> {
-    let refuse = |what: &str| Err(Failure::Unsupported { what: what.to_owned(), path: String::new() });
-    let is_redeclared = |parent: &JsObject| {
-        parent.is_constructor() && global_name(parent, context).is_none() && crate::origin::is_from_a_cell(parent)
-    };
-    match class.prototype() {
-        Some(parent) if !is_carried(&parent) && is_redeclared(&parent) => refuse("a class whose parent is not carried"),
-        _ if has_changed_prototype(class, context) => refuse("a function whose prototype was changed"),
-        _ if class.has_private_elements() => refuse("a class with static private members"),
-        _ => Ok(()),
-    }
-}
-
-/// What a class declares on its prototype is not enumerable, and what is assigned to it later is.
-fn has_changed_prototype(function: &JsObject, context: &mut Context) -> bool {
-    let Some(prototype) = js::own_data(function, &js::key("prototype")).and_then(JsValue::into_object) else {
-        return false;
-    };
-    let is_added = |key| matches!(prototype.own_property(key, context), Ok(Some(found)) if found.expect_enumerable());
-    js::ordinary_keys(&prototype).iter().any(is_added)
+    /// An expression that takes it from a module.
+    Loaded(String),
 }
 
 const DAMAGED: &str = "it is cut short or damaged";

@@ -113,9 +113,12 @@ impl Inspector<'_> {
         from: usize,
         show: impl Fn(&mut Self, &JsValue, &JsValue) -> JsResult<String>,
     ) -> JsResult<Vec<String>> {
-        let size =
-            if from == 0 { js::collection_size(collection) } else { js::entries(collection, from, usize::MAX).len() };
-        let shown = js::entries(collection, from, self.options.max_array_length);
+        let size = if from == 0 {
+            js::collection_size(collection)
+        } else {
+            js::entries_from_slot(collection, from, usize::MAX).len()
+        };
+        let shown = js::entries_from_slot(collection, from, self.options.max_array_length);
         let entries = self
             .indented(2, |this| shown.iter().map(|(key, value)| show(this, key, value)).collect::<JsResult<Vec<_>>>());
         Ok(entries?.into_iter().chain(more_items(size - shown.len())).collect())

@@ -19,7 +19,11 @@ impl Names {
             Some(class) => (&**class, format!("{class}{size} ")),
             None => (fallback, format!("[{fallback}{size}: null prototype] ")),
         };
-        if self.tag.is_empty() || self.tag == name { text } else { format!("{text}[{}] ", self.tag) }
+        // `InternMap` needs no `[Map]`, and `Mapper` does.
+        let after_tag = name.split_once(&*self.tag).map(|(_, rest)| rest).filter(|_| self.class.is_some());
+        let is_said =
+            self.tag == name || after_tag.is_some_and(|rest| rest.chars().next().is_none_or(char::is_uppercase));
+        if self.tag.is_empty() || is_said { text } else { format!("{text}[{}] ", self.tag) }
     }
 
     pub fn is(&self, class: &str) -> bool {

@@ -19,10 +19,7 @@ fn exports_of(module: &JsObject, context: &mut Context) -> JsResult<JsValue> {
 }
 
 fn compile(script: &Script, path: Option<&str>, context: &mut Context) -> JsResult<JsObject> {
-    let code = format!("{WRAPPER}{}\n}})", script.code);
-    let source = Source::from_reader(code.as_bytes(), path.map(AsRef::as_ref));
-    let parsed = boa_engine::Script::parse_with_origin(source, None, Some(script.origin.clone()), context);
-    parsed.map_err(|error| script.locate(error))?.evaluate(context)?.to_object(context)
+    script.evaluate(&format!("{WRAPPER}{}\n}})", script.code), path, context)?.to_object(context)
 }
 
 /// A module of the Node library, by its name there.
@@ -51,6 +48,12 @@ pub fn require_builtin(name: &str, context: &mut Context) -> JsResult<JsValue> {
         run(context).inspect_err(|_| drop(builtins.borrow_mut().remove(name)))?;
     }
     exports_of(&module, context)
+}
+
+/// Calls a function that a module of the Node library exports.
+pub fn call_builtin(module: &str, function: &str, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let function = require_builtin(module, context)?.to_object(context)?.get(js::key(function), context)?;
+    function.to_object(context)?.call(&JsValue::undefined(), args, context)
 }
 
 /// A `require` for a file or, given `None`, for whichever cell is running.

@@ -1,5 +1,6 @@
 //! `import`: ES modules on Boa's own loader, and every other kind made to look like one.
 
+use super::meta::fill_meta;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -16,7 +17,7 @@ use cellar_syntax::cell::Import;
 use super::commonjs::{self, require_builtin};
 use super::resolve::Mode;
 use super::sources::{DATA_PREFIX, Script};
-use super::{BRIDGE_PREFIX, Format, Location, Modules, in_turn, load_bridged, paths};
+use super::{BRIDGE_PREFIX, Format, Location, Modules, load_bridged, paths, synthetic};
 use crate::state::State;
 use crate::{globals, js};
 
@@ -48,7 +49,7 @@ impl ModuleLoader for Loader {
         let found = find(&js::text(specifier), module_type.as_deref(), importer.as_deref(), &state.modules, context)?;
         if let (Referrer::Module(module), Some(format @ (Format::CommonJs | Format::Either))) =
             (&referrer, found.format)
-            && let Some(module) = in_turn::module(&found.path, format, module, specifier, context)?
+            && let Some(module) = synthetic::in_turn(&found.path, format, module, specifier, context)?
         {
             importer.iter().for_each(|importer| state.modules.sources.note_import(&found.path, importer));
             return Ok(module);
@@ -61,56 +62,18 @@ impl ModuleLoader for Loader {
     }
 }
 
-pub fn cell_meta(state: &State, context: &mut Context) -> JsObject {
-    let meta = JsObject::with_null_proto();
-    fill_meta(&meta, &state.modules.cell_file(), context);
-    js::define(&meta, js::key("main"), state.modules.cell_file.borrow().is_some(), true);
-    meta
-}
-
-fn fill_meta(meta: &JsObject, file: &str, context: &mut Context) {
-    let resolve = |_: &JsValue, args: &[JsValue], file: &JsString, context: &mut Context| {
-        let (specifier, file) = (js::text(&args.get_or_undefined(0).to_string(context)?), js::text(file));
-        if paths::is_relative(&specifier) {
-            return Ok(js::string(&paths::to_url(&paths::join(
-                &paths::join(&file, ".."),
-                &paths::from_url(&specifier).0,
-            ))));
-        }
-        Ok(js::string(&match State::of(context).modules.locate(&specifier, Some(&file), Mode::Import, context)? {
-            Location::Builtin(name) => format!("node:{name}"),
-            Location::Bridged(name) if name.starts_with("node:") => name,
-            Location::File(path) | Location::Bridged(path) => paths::to_url(&path),
-        }))
-    };
-    let resolve = js::function(
-        "resolve",
-        1,
-        NativeFunction::from_copy_closure_with_captures(resolve, JsString::from(file)),
-        context,
-    );
-    let fields = [
-        ("dirname", js::string(paths::parent(file).unwrap_or(file))),
-        ("filename", js::string(file)),
-        ("main", false.into()),
-        ("resolve", resolve.into()),
-        ("url", js::string(&paths::to_url(file))),
-    ];
-    fields.into_iter().for_each(|(name, value)| js::define(meta, js::key(name), value, true));
-}
-
 /// A module that has been found.
 #[derive(Clone)]
-struct Found {
+pub(super) struct Found {
     /// A path, or `node:` and a name, perhaps after the bridge's prefix.
-    path: String,
+    pub path: String,
     query: String,
     /// `None` for a builtin, and for what runs in Node.
-    format: Option<Format>,
+    pub format: Option<Format>,
     importer: Option<String>,
 }
 
-fn find(
+pub(super) fn find(
     specifier: &str,
     module_type: Option<&str>,
     importer: Option<&str>,
@@ -181,8 +144,8 @@ fn find(
 }
 
 impl Found {
-    /// Parses an ES module. Any other kind is run at once, since its exports are not known before.
-    fn load(&self, modules: &Modules, context: &mut Context) -> JsResult<Module> {
+    /// Parses an ES module. Any other kind that comes here is run at once, to learn its exports.
+    pub(super) fn load(&self, modules: &Modules, context: &mut Context) -> JsResult<Module> {
         if self.path == globals::SPECIFIER {
             return globals::module(&State::of(context), context);
         }
@@ -197,15 +160,17 @@ impl Found {
         let path = &*self.path;
         if let Some(id) = path.strip_prefix(BRIDGE_PREFIX) {
             let namespace = load_bridged(id, Mode::Import, context)?;
-            return synthetic(named_exports(&namespace, context)?, context);
+            return synthetic::of(synthetic::named_exports(&namespace, context)?, context);
         }
-        let Some(format) = self.format else { return wrap(require_builtin(&path["node:".len()..], context)?, context) };
+        let Some(format) = self.format else {
+            return synthetic::wrap(require_builtin(&path["node:".len()..], context)?, context);
+        };
         if let Some(prepared) = commonjs::prepare(path, format, modules, context)? {
             let exports = prepared.run(self.importer.as_deref(), modules, context)?;
             return if format == Format::Json {
                 Ok(Module::from_value_as_default(exports, context))
             } else {
-                wrap(exports, context)
+                synthetic::wrap(exports, context)
             };
         }
         parse_module(path, &modules.sources.read(path, context)?, context)
@@ -220,37 +185,6 @@ pub fn parse_module(path: &str, source: &str, context: &mut Context) -> JsResult
     })
 }
 
-/// A module whose default export is `exports`, and whose named exports are its keys.
-fn wrap(exports: JsValue, context: &mut Context) -> JsResult<Module> {
-    let named = named_exports(&exports, context)?.into_iter().filter(|(name, _)| *name != "default");
-    synthetic(named.chain([("default".into(), exports)]).collect(), context)
-}
-
-fn named_exports(exports: &JsValue, context: &mut Context) -> JsResult<Vec<(JsString, JsValue)>> {
-    let mut values = Vec::new();
-    if let Some(object) = exports.as_object() {
-        for key in object.own_property_keys(context)? {
-            let PropertyKey::String(name) = &key else { continue };
-            let is_enumerable =
-                object.own_property(&key, context)?.is_some_and(|property| property.expect_enumerable());
-            if is_enumerable || *name == "__esModule" {
-                // As in Node, a getter that throws gives `undefined`.
-                values.push((name.clone(), object.get(key.clone(), context).unwrap_or_default()));
-            }
-        }
-    }
-    Ok(values)
-}
-
-fn synthetic(values: Vec<(JsString, JsValue)>, context: &mut Context) -> JsResult<Module> {
-    let names: Vec<_> = values.iter().map(|(name, _)| name.clone()).collect();
-    let set_exports = SyntheticModuleInitializer::from_copy_closure_with_captures(
-        |module, values, _| values.iter().try_for_each(|(name, value)| module.set_export(name, value.clone())),
-        values,
-    );
-    Ok(Module::synthetic(&names, set_exports, None, None, context))
-}
-
 pub fn is_source_module(path: &str, modules: &Modules) -> bool {
     modules.esm.borrow().get(&(path.to_owned(), String::new())).is_some_and(|module| module.path().is_some())
 }
@@ -263,7 +197,7 @@ fn settled(promise: &JsPromise) -> JsResult<bool> {
 }
 
 /// Loads and links everything that a module imports.
-fn link(module: &Module, context: &mut Context) -> JsResult<()> {
+pub(super) fn link(module: &Module, context: &mut Context) -> JsResult<()> {
     let jobs = State::of(context).jobs.clone();
     let loaded = module.load(context);
     jobs.run_loads(context);
@@ -309,70 +243,4 @@ fn marked(path: &str, modules: &Modules, context: &mut Context) -> JsResult<Modu
     module.evaluate(context)?;
     modules.esm.borrow_mut().insert(key, module.clone());
     Ok(module)
-}
-
-/// One of a cell's imports, found and checked but not yet run.
-#[derive(Clone)]
-pub struct Linked(Found);
-
-impl Linked {
-    pub fn new(import: &Import, context: &mut Context) -> JsResult<Self> {
-        let modules = &State::of(context).modules;
-        let linked = Self(find(&import.specifier, import.module_type.as_deref(), None, modules, context)?);
-        let is_commonjs = match linked.0.format {
-            Some(format @ (Format::CommonJs | Format::Either)) => {
-                commonjs::prepare(&linked.0.path, format, modules, context)?
-                    .map(|prepared| prepared.keep(modules))
-                    .is_some()
-            }
-            _ => false,
-        };
-        // CommonJS must wait for its turn, since loading it runs it.
-        if !is_commonjs {
-            linked.link(import, context)?;
-        }
-        Ok(linked)
-    }
-
-    fn module(&self, context: &mut Context) -> JsResult<Module> {
-        self.0.load(&State::of(context).modules, context)
-    }
-
-    fn link(&self, import: &Import, context: &mut Context) -> JsResult<Module> {
-        let module = self.module(context)?;
-        link(&module, context)?;
-        let namespace = module.namespace(context);
-        for export in import.names.iter().filter(|name| !name.optional).filter_map(|name| name.export.as_ref()) {
-            if !namespace.has_property(js::key(export), context)? {
-                let message =
-                    format!("The requested module '{}' does not provide an export named '{export}'", import.specifier);
-                return Err(JsNativeError::syntax().with_message(message).into());
-            }
-        }
-        Ok(module)
-    }
-
-    /// Gives a promise for the end of the module's code.
-    pub fn evaluate(&self, import: &Import, context: &mut Context) -> JsResult<JsValue> {
-        Ok(self.link(import, context)?.evaluate(context)?.into())
-    }
-
-    /// An export, or the namespace. `None` if there is no such export.
-    pub fn export(&self, name: Option<&str>, context: &mut Context) -> JsResult<Option<HostValue>> {
-        let module = self.module(context)?;
-        let namespace = module.namespace(context);
-        let Some(name) = name.map(JsString::from) else { return Ok(Some(HostValue::Value(namespace.into()))) };
-        if !namespace.has_property(name.clone(), context)? {
-            return Ok(None);
-        }
-        // Only an ES module's exports can change.
-        if module.path().is_none() {
-            return Ok(Some(HostValue::Value(namespace.get(name, context)?)));
-        }
-        let read = NativeFunction::from_copy_closure_with_captures(
-            |_, _, (namespace, name), context| namespace.get(name.clone(), context),
-            (namespace, name),
-        );
-        Ok(Some(HostValue::Getter(js::function("", 0, read, context))))
-    }
 }

@@ -1,11 +1,14 @@
 //! Loads builtins, project files and packages, as Node does.
 
+mod builtins;
+mod cell_imports;
 mod commonjs;
 mod esm;
-mod in_turn;
+mod meta;
 mod paths;
 mod resolve;
 mod sources;
+mod synthetic;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
@@ -14,73 +17,17 @@ use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsValue, M
 use cellar_abi::{Target, host};
 use rustc_hash::FxHashMap;
 
-pub use self::commonjs::{make_main, make_require, require_builtin};
-pub use self::esm::{Linked, Loader, cell_meta, parse_module};
+use self::builtins::{NODE_BUILTINS, PREFIXED_BUILTINS};
+pub use self::builtins::{node_builtins, refusal};
+pub use self::cell_imports::Linked;
+pub use self::commonjs::{call_builtin, make_main, make_require, require_builtin};
+pub use self::esm::{Loader, parse_module};
+pub use self::meta::cell_meta;
 pub use self::paths::join as join_path;
 use self::resolve::{Mode, Resolver, Unresolved};
 use self::sources::Sources;
 pub use self::sources::run_script;
 use crate::js;
-
-/// The modules that Node has, and that can be named without `node:`.
-const NODE_BUILTINS: &[&str] = &[
-    "assert",
-    "assert/strict",
-    "async_hooks",
-    "buffer",
-    "child_process",
-    "cluster",
-    "console",
-    "constants",
-    "crypto",
-    "dgram",
-    "diagnostics_channel",
-    "dns",
-    "dns/promises",
-    "domain",
-    "events",
-    "fs",
-    "fs/promises",
-    "http",
-    "http2",
-    "https",
-    "inspector",
-    "inspector/promises",
-    "module",
-    "net",
-    "os",
-    "path",
-    "path/posix",
-    "path/win32",
-    "perf_hooks",
-    "process",
-    "punycode",
-    "querystring",
-    "readline",
-    "readline/promises",
-    "repl",
-    "stream",
-    "stream/consumers",
-    "stream/promises",
-    "stream/web",
-    "string_decoder",
-    "sys",
-    "timers",
-    "timers/promises",
-    "tls",
-    "trace_events",
-    "tty",
-    "url",
-    "util",
-    "util/types",
-    "v8",
-    "vm",
-    "wasi",
-    "worker_threads",
-    "zlib",
-];
-
-const PREFIXED_BUILTINS: [&str; 4] = ["sea", "sqlite", "test", "test/reporters"];
 
 /// Before a specifier, this has the module run in a real Node.
 const BRIDGE_PREFIX: &str = "bridge:";
@@ -97,8 +44,10 @@ pub struct Modules {
     commonjs: OnceCell<JsObject>,
     /// By file or builtin, and the query that the specifier had.
     esm: RefCell<FxHashMap<(String, String), Module>>,
-    /// CommonJS files that the cell imports and that wait for their turn to run.
+    /// CommonJS files that this cell has compiled, and that wait for their turn to run.
     waiting: RefCell<Vec<commonjs::Prepared>>,
+    /// The modules that their importers were given, by file.
+    stand_ins: RefCell<Vec<(String, Module)>>,
     resolver: Resolver,
     sources: Sources,
     /// Whether this cell has looked for edited files yet.
@@ -125,18 +74,6 @@ enum Format {
     Json,
 }
 
-/// As `module.builtinModules` lists them.
-pub fn node_builtins() -> impl Iterator<Item = String> {
-    NODE_BUILTINS.iter().map(|&name| name.to_owned()).chain(PREFIXED_BUILTINS.map(|name| format!("node:{name}")))
-}
-
-/// Why a cell may not name this module.
-pub fn refusal(specifier: &str) -> Option<String> {
-    let name = specifier.strip_prefix("node:").unwrap_or(specifier);
-    matches!(name, "worker_threads" | "cluster")
-        .then(|| format!("node:{name} cannot be used in a cell: a session is one thread"))
-}
-
 fn needs_node(path: &str) -> bool {
     let is_heavy = || host().stat(&Target::Path(path.to_owned())).is_ok_and(|file| file.size > MAX_PACKAGE_FILE_BYTES);
     match &*paths::extension(path) {
@@ -148,8 +85,7 @@ fn needs_node(path: &str) -> bool {
 
 /// What the bridge gives for a module: its exports, or for `import` its namespace.
 fn load_bridged(id: &str, mode: Mode, context: &mut Context) -> JsResult<JsValue> {
-    let load = require_builtin("internal/bridge", context)?.to_object(context)?.get(js::key("load"), context)?;
-    load.to_object(context)?.call(&JsValue::undefined(), &[js::string(id), (mode == Mode::Import).into()], context)
+    call_builtin("internal/bridge", "load", &[js::string(id), (mode == Mode::Import).into()], context)
 }
 
 fn unresolved(Unresolved { code, message }: Unresolved, context: &mut Context) -> JsError {
@@ -164,6 +100,7 @@ impl Modules {
     pub fn begin_cell(&self, file: Option<String>) {
         self.is_fresh.set(false);
         self.waiting.take();
+        self.stand_ins.take();
         self.cell_file.replace(file);
     }
 
@@ -207,7 +144,7 @@ impl Modules {
             if self.builtin_names().any(|builtin| builtin == name) {
                 return Ok(Location::Builtin(name.to_owned()));
             }
-            let message = match refusal(name).filter(|_| importer.is_none_or(|file| !file.contains("node_modules"))) {
+            let message = match refusal(name).filter(|_| importer.is_none_or(|file| !paths::is_in_node_modules(file))) {
                 None if NODE_BUILTINS.contains(&name) || PREFIXED_BUILTINS.contains(&name) => {
                     return Ok(Location::Bridged(format!("node:{name}")));
                 }

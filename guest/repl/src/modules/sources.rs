@@ -126,6 +126,13 @@ impl Script {
         Ok(Self { code, origin: Rc::new(origin) })
     }
 
+    /// Runs `code`, which is this script's inside any wrapper.
+    pub fn evaluate(&self, code: &str, path: Option<&str>, context: &mut Context) -> JsResult<JsValue> {
+        let source = Source::from_reader(code.as_bytes(), path.map(AsRef::as_ref));
+        let parsed = boa_engine::Script::parse_with_origin(source, None, Some(self.origin.clone()), context);
+        parsed.map_err(|error| self.locate(error))?.evaluate(context)
+    }
+
     /// Adds the file's name to one of the engine's syntax errors, and corrects its place.
     pub fn locate(&self, error: JsError) -> JsError {
         let Some(native) = error.as_native().filter(|native| native.is_syntax()) else { return error };
@@ -136,10 +143,7 @@ impl Script {
 
 /// Runs code in the global scope, as `vm.runInThisContext` does.
 pub fn run_script(code: &str, name: &str, context: &mut Context) -> JsResult<JsValue> {
-    let script = Script::new(name, code, "", false)?;
-    let source = Source::from_bytes(&script.code);
-    let parsed = boa_engine::Script::parse_with_origin(source, None, Some(script.origin.clone()), context);
-    parsed.map_err(|error| script.locate(error))?.evaluate(context)
+    Script::new(name, code, "", false).and_then(|script| script.evaluate(&script.code, None, context))
 }
 
 fn syntax_error(message: &str, path: &str, position: Option<Position>) -> JsError {

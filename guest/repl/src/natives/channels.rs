@@ -17,6 +17,7 @@ pub(super) const NATIVES: &[(&str, Native)] = &[
             arguments: args.list(1, |argument| argument.text(0))?,
             environment: args.pairs(2)?,
             inherited_except: args.optional(6, |args, index| args.list(index, |name| name.text(0)))?,
+            is_helper: args.flag(7),
             stdio: stdio.into(),
             directory: args.optional(4, Args::text)?,
             name: args.optional(5, Args::text)?,

@@ -7,7 +7,7 @@ use super::{Native, nothing, pairs_value};
 use crate::state::State;
 use crate::{api, js, modules};
 
-/// wasmtime traps on a request for more than 64 MiB.
+/// wasmtime traps on a request for more than 64 MiB, and a small piece leaves the heap small.
 const MAX_RANDOM_BYTES: usize = 1 << 20;
 
 pub(super) const NATIVES: &[(&str, Native)] = &[

@@ -56,7 +56,7 @@ struct Survey<'a> {
     prompt_uses: Vec<(Atom, u32)>,
     /// For each function or class at the top, the names that its code reads.
     mentions: HashMap<Atom, Vec<Atom>>,
-    /// Set inside a declaration that runs nothing: to the function that it defines, or empty if it copies a variable.
+    /// The name being declared, if that runs none of the functions in it.
     owner: Option<Atom>,
     function_depth: u32,
     uses: Uses,
@@ -70,7 +70,7 @@ impl Survey<'_> {
     fn read(&mut self, name: &Ident) {
         if self.is_outer(name) {
             self.reads.insert(name.sym.clone());
-            match &self.owner {
+            match self.owner.as_ref().filter(|_| self.function_depth > 0) {
                 Some(owner) => self.mentions.entry(owner.clone()).or_default().push(name.sym.clone()),
                 None => self.prompt_uses.push((name.sym.clone(), offset(name.span.lo))),
             }
@@ -146,14 +146,19 @@ impl VisitMut for Survey<'_> {
     }
 
     fn visit_mut_var_declarator(&mut self, declarator: &mut VarDeclarator) {
-        let owner = match declarator.init.as_deref() {
-            Some(Expr::Ident(_)) => Some(Atom::default()),
-            Some(Expr::Arrow(_) | Expr::Fn(_) | Expr::Class(_)) => {
-                declarator.name.as_ident().map(|name| name.sym.clone())
+        let name = declarator.name.as_ident().map(|name| name.sym.clone());
+        match declarator.init.as_deref() {
+            // A copy is used only when its own name is.
+            Some(Expr::Ident(source)) if self.function_depth == 0 && self.is_outer(source) && name.is_some() => {
+                self.reads.insert(source.sym.clone());
+                self.mentions.entry(name.unwrap_or_default()).or_default().push(source.sym.clone());
+                declarator.name.visit_mut_with(self);
             }
-            _ => None,
-        };
-        self.inside_declaration(owner, declarator);
+            Some(Expr::Arrow(_) | Expr::Fn(_) | Expr::Class(_) | Expr::Object(_)) => {
+                self.inside_declaration(name, declarator)
+            }
+            _ => declarator.visit_mut_children_with(self),
+        }
     }
 
     fn visit_mut_prop(&mut self, prop: &mut Prop) {
@@ -186,7 +191,10 @@ impl VisitMut for Survey<'_> {
     }
 
     fn visit_mut_class_member(&mut self, member: &mut ClassMember) {
+        let runs_now = member.is_static_block() || member.as_class_prop().is_some_and(|field| field.is_static);
+        let owner = self.owner.take_if(|_| runs_now && self.function_depth == 0);
         self.inside_function(member);
+        self.owner = self.owner.take().or(owner);
     }
 
     fn visit_mut_ts_entity_name(&mut self, name: &mut TsEntityName) {

@@ -1,6 +1,5 @@
 //! JSON messages, one to a line, as `serve` and `mcp` exchange them.
 
-use std::fs::File;
 use std::io::{self, BufRead, Read};
 
 pub const MAX_LINE_BYTES: usize = 256 << 20;
@@ -38,22 +37,4 @@ pub fn well_formed(line: &mut [u8]) -> &[u8] {
         at += 2;
     }
     line
-}
-
-/// Takes standard input and output for the protocol. A cell that opens `/dev/stdout` or
-/// `/dev/stdin` then gets standard error or nothing.
-#[cfg(unix)]
-pub fn take_stdio() -> io::Result<(File, File)> {
-    use std::os::fd::{AsFd, AsRawFd};
-    let taken = (io::stdin().as_fd().try_clone_to_owned()?.into(), io::stdout().as_fd().try_clone_to_owned()?.into());
-    let nothing = File::open("/dev/null")?;
-    // SAFETY: the standard descriptors stay open, and only point somewhere else.
-    let failed = unsafe { libc::dup2(nothing.as_raw_fd(), 0) < 0 || libc::dup2(2, 1) < 0 };
-    if failed { Err(io::Error::last_os_error()) } else { Ok(taken) }
-}
-
-#[cfg(windows)]
-pub fn take_stdio() -> io::Result<(File, File)> {
-    use std::os::windows::io::AsHandle;
-    Ok((io::stdin().as_handle().try_clone_to_owned()?.into(), io::stdout().as_handle().try_clone_to_owned()?.into()))
 }

@@ -12,6 +12,7 @@ mod run;
 mod serve;
 mod sessions;
 mod terminal;
+mod wire;
 
 use std::time::Duration;
 

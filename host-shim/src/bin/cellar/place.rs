@@ -1,4 +1,4 @@
-//! The options that `cellar`, `cellar run` and `cellar mcp` share.
+//! How commands open a session, step back in it and close it.
 
 use std::path::PathBuf;
 
@@ -34,5 +34,18 @@ impl Place {
 pub fn close(session: &Session) -> anyhow::Result<()> {
     let left = session.close().wait().map_err(|error| anyhow::anyhow!("the last changes are lost: {error}"))?;
     left.iter().for_each(|line| print(Channel::Stderr, &format!("{line}\n")));
+    Ok(())
+}
+
+/// Says which cell it took back, since one that only looked at something counts too.
+pub fn undo(session: &Session) -> cellar::Result<()> {
+    let last = session.history().wait()?.cells.pop();
+    session.undo().wait()?;
+    if let Some(cell) = last {
+        print(
+            Channel::Stderr,
+            &format!("undid cell {}: {}\n", cell.number, cell.source.trim().lines().next().unwrap_or_default()),
+        );
+    }
     Ok(())
 }

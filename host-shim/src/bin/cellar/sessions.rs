@@ -10,7 +10,7 @@ use anyhow::{Result, anyhow};
 use cellar::{Access, Cellar, Channel, Options, Session, SessionInfo, Snapshot};
 
 use crate::console::{self, print};
-use crate::place::close;
+use crate::place::{close, undo};
 use crate::result::show;
 
 #[derive(clap::Subcommand)]
@@ -73,19 +73,6 @@ fn with<T>(cellar: &Cellar, name: &str, work: impl FnOnce(&Session) -> cellar::R
     let session = cellar.session(name);
     let done = work(&session);
     close(&session).and(Ok(done?))
-}
-
-/// Says which cell it took back, since one that only looked at something counts too.
-pub fn undo(session: &Session) -> cellar::Result<()> {
-    let last = session.history().wait()?.cells.pop();
-    session.undo().wait()?;
-    if let Some(cell) = last {
-        print(
-            Channel::Stderr,
-            &format!("undid cell {}: {}\n", cell.number, cell.source.trim().lines().next().unwrap_or_default()),
-        );
-    }
-    Ok(())
 }
 
 /// Owner-only, like the store. It replaces only an earlier export, and never leaves half of one.

@@ -36,6 +36,7 @@ export function startNode(purpose: string): Handle {
       undefined,
       undefined,
       inheritedExcept,
+      true,
     )[0]
   } catch (error) {
     throw unavailable(`${node} could not be started: ${(error as OsError).description}`)

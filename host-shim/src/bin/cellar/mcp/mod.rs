@@ -23,8 +23,8 @@ use tokio::sync::{Mutex, oneshot, watch};
 
 use self::pipes::{Input, Output, transport};
 use self::upstream::{Calls, Upstream};
+use crate::edits;
 use crate::place::{Place, close};
-use crate::{edits, lines};
 
 /// What fits a model's context. The rest is cut out of the middle.
 const MAX_OUTPUT_BYTES: usize = 100_000;
@@ -49,7 +49,7 @@ pub fn serve(cellar: &Cellar, Arguments { place, servers }: Arguments) -> Result
     let lacks_project = place.cwd.is_none() && place.access.is_none() && holds_home(&workspace);
     let (session, options) =
         place.open(cellar, if lacks_project { Access::ReadOnly } else { Access::WorkspaceWrite })?;
-    let (input, output) = lines::take_stdio()?;
+    let (input, output) = crate::console::take_stdio()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let (leaving, has_left) = watch::channel(());
     let input = Input::new(input, || drop(leaving))?;

@@ -11,7 +11,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::mpsc;
 
 use crate::lines::{self, Line, MAX_LINE_BYTES};
-use crate::serve::wire::Message;
+use crate::wire::Message;
 
 /// serde_json's limit.
 const MAX_DEPTH: usize = 127;

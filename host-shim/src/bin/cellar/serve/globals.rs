@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use super::Answer;
 use super::params::{Choice, parse};
-use super::wire::RpcError;
+use crate::wire::RpcError;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

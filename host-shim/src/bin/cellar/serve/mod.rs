@@ -4,7 +4,6 @@ mod globals;
 mod params;
 mod tools;
 mod views;
-pub mod wire;
 
 use std::collections::HashMap;
 use std::io::BufReader;
@@ -19,12 +18,12 @@ use serde_json::value::RawValue;
 
 use self::params::{ApplyEdits, Checkpoint, Fork, Inspect, Named, Restrict, Run, Undo};
 use self::tools::ClientTools;
-use self::wire::{Message, Peer, RpcError};
 use crate::edits;
 use crate::lines::{self, Line, MAX_LINE_BYTES};
+use crate::wire::{Message, Peer, RpcError};
 
 pub fn serve(cellar: Cellar) -> anyhow::Result<crate::Status> {
-    let (input, output) = lines::take_stdio()?;
+    let (input, output) = crate::console::take_stdio()?;
     let mut input = BufReader::with_capacity(64 << 10, input);
     let mut server = Server {
         utility: cellar.scratch_session(),
@@ -127,7 +126,7 @@ impl Server {
         let is_stale = |held: &Held| store.is_some_and(|store| store != held.is_stored) && !held.session.is_loaded();
         if self.sessions.get(name).is_none_or(is_stale) {
             if self.sessions.len() == self.sessions.capacity() {
-                self.sessions.retain(|_, held| held.session.is_loaded());
+                self.sessions.retain(|_, held| held.session.is_loaded() || held.last_place != (None, None));
             }
             let is_stored = store.unwrap_or(true);
             let session = if is_stored { self.cellar.session(name) } else { self.cellar.scratch_session() };
@@ -204,10 +203,16 @@ impl Server {
                 let Fork { session, to, label } = params::parse(params)?;
                 answer.send_later(self.held(&session, None).session.fork(to, label), nothing);
             }
-            "close" => answer.send_later(self.held(&name()?, None).session.close(), |closed| closed.map(|_| json!({}))),
-            "delete" => answer.send_later(self.held(&name()?, None).session.delete(), |result| {
-                Ok(json!({ "deleted": unless_missing(result)?.is_some() }))
+            "close" => answer.send_later(self.held(&name()?, None).session.close(), |closed| {
+                closed.map(|logs| json!({ "logs": logs }))
             }),
+            "delete" => {
+                let held = self.held(&name()?, None);
+                held.last_place = (None, None);
+                answer.send_later(held.session.delete(), |result| {
+                    Ok(json!({ "deleted": unless_missing(result)?.is_some() }))
+                });
+            }
             "sessions" => {
                 let sessions: Vec<_> = self.cellar.sessions()?.into_iter().map(views::session).collect();
                 answer.send(Ok(json!({ "sessions": sessions })));

@@ -8,7 +8,7 @@ use cellar::{Access, BindingUpdates, Cell, CheckpointAction, GlobalChoice, Limit
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::wire::RpcError;
+use crate::wire::RpcError;
 
 /// Reads parameters, naming the one that is wrong.
 pub fn parse<'a, T: Deserialize<'a>>(params: Option<&'a RawValue>) -> Result<T, RpcError> {

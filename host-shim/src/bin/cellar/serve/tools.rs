@@ -6,7 +6,7 @@ use cellar::{Reply, Tool, Tools};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::wire::Peer;
+use crate::wire::Peer;
 
 pub struct ClientTools {
     pub peer: Arc<Peer>,

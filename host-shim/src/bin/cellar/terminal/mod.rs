@@ -13,7 +13,7 @@ use cellar::{Access, Cell, Cellar, Channel, Error, Options, Presentation, Printe
 use self::line_editor::LineEditor;
 use self::script::Script;
 use crate::console::{self, print};
-use crate::place::{Place, close};
+use crate::place::{Place, close, undo};
 
 const HELP: &str = "\
 .help   Show this
@@ -85,7 +85,7 @@ impl Repl {
                 print(Channel::Stdout, HELP);
                 Ok(())
             }
-            ".undo" => crate::sessions::undo(&self.session),
+            ".undo" => undo(&self.session),
             ".vars" => self.session.bindings().wait().map(|bindings| {
                 bindings
                     .iter()

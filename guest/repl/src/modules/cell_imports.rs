@@ -1,0 +1,85 @@
+//! A cell's own imports, which are all linked before any runs.
+
+use super::commonjs::{self, require_builtin};
+use super::esm::{Found, find, link};
+use super::resolve::Mode;
+use super::sources::{DATA_PREFIX, Script};
+use super::synthetic::no_export;
+use super::{BRIDGE_PREFIX, Format, Location, Modules, load_bridged, paths};
+use crate::state::State;
+use crate::{globals, js};
+use boa_engine::builtins::promise::PromiseState;
+use boa_engine::host_scope::HostValue;
+use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer, SyntheticModuleInitializer};
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::property::PropertyKey;
+use boa_engine::{
+    Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, Module, NativeFunction, Source,
+};
+use cellar_syntax::cell::Import;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// One of a cell's imports, found and checked but not yet run.
+#[derive(Clone)]
+pub struct Linked(Found);
+
+impl Linked {
+    pub fn new(import: &Import, context: &mut Context) -> JsResult<Self> {
+        let modules = &State::of(context).modules;
+        let linked = Self(find(&import.specifier, import.module_type.as_deref(), None, modules, context)?);
+        let is_commonjs = match linked.0.format {
+            Some(format @ (Format::CommonJs | Format::Either)) => {
+                commonjs::prepare(&linked.0.path, format, modules, context)?
+                    .map(|prepared| prepared.keep(modules))
+                    .is_some()
+            }
+            _ => false,
+        };
+        // CommonJS must wait for its turn, since loading it runs it.
+        if !is_commonjs {
+            linked.link(import, context)?;
+        }
+        Ok(linked)
+    }
+
+    fn module(&self, context: &mut Context) -> JsResult<Module> {
+        self.0.load(&State::of(context).modules, context)
+    }
+
+    fn link(&self, import: &Import, context: &mut Context) -> JsResult<Module> {
+        let module = self.module(context)?;
+        link(&module, context)?;
+        let namespace = module.namespace(context);
+        for export in import.names.iter().filter(|name| !name.optional).filter_map(|name| name.export.as_ref()) {
+            if !namespace.has_property(js::key(export), context)? {
+                return Err(no_export(&import.specifier, export));
+            }
+        }
+        Ok(module)
+    }
+
+    /// Gives a promise for the end of the module's code.
+    pub fn evaluate(&self, import: &Import, context: &mut Context) -> JsResult<JsValue> {
+        Ok(self.link(import, context)?.evaluate(context)?.into())
+    }
+
+    /// An export, or the namespace. `None` if there is no such export.
+    pub fn export(&self, name: Option<&str>, context: &mut Context) -> JsResult<Option<HostValue>> {
+        let module = self.module(context)?;
+        let namespace = module.namespace(context);
+        let Some(name) = name.map(JsString::from) else { return Ok(Some(HostValue::Value(namespace.into()))) };
+        if !namespace.has_property(name.clone(), context)? {
+            return Ok(None);
+        }
+        // Only an ES module's exports can change.
+        if module.path().is_none() {
+            return Ok(Some(HostValue::Value(namespace.get(name, context)?)));
+        }
+        let read = NativeFunction::from_copy_closure_with_captures(
+            |_, _, (namespace, name), context| namespace.get(name.clone(), context),
+            (namespace, name),
+        );
+        Ok(Some(HostValue::Getter(js::function("", 0, read, context))))
+    }
+}
