@@ -114,6 +114,9 @@ pub struct Cell {
     pub call_number: Option<u64>,
     /// It is the last cell again, changed, so a function that it corrects below its use is hoisted.
     pub is_edit: bool,
+    /// Whether a session with a name is stored from now on, or kept only in memory. One that changes keeps its
+    /// variables, loses its history, and replaces what was stored. `None` leaves it as it is: stored, unless it is loaded.
+    pub store: Option<bool>,
     pub options: Options,
 }
 
@@ -125,6 +128,7 @@ impl Cell {
             label: None,
             call_number: None,
             is_edit: false,
+            store: None,
             options: Options::default(),
         }
     }

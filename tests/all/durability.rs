@@ -18,6 +18,7 @@ crate::trials![
     an_idle_session_leaves_memory_and_comes_back,
     a_damaged_record_is_named_and_the_last_good_state_used,
     a_full_disk_is_reported_and_loses_nothing,
+    a_cell_that_is_stored_late_is_still_one_step,
     any_name_is_a_safe_and_private_session,
     a_fork_shares_files_and_not_random_numbers,
     a_session_outlives_the_build_that_made_it,
@@ -163,6 +164,23 @@ fn a_full_disk_is_reported_and_loses_nothing() {
         Server::start(home.path()).run("s", "[n, typeof big]"),
         json!({ "ok": true, "value": [2, "undefined"], "logs": [] })
     );
+}
+
+fn a_cell_that_is_stored_late_is_still_one_step() {
+    let home = temp();
+    Server::start(home.path()).value("s", "let n = 1");
+    let script = format!("trap '' XFSZ; ulimit -S -f 4000; exec '{}' serve", env!("CARGO_BIN_EXE_cellar"));
+    let mut server = Server::spawn(Command::new("sh").args(["-c", &script]).env("CELLAR_HOME", home.path()));
+    server.value("s", "n = 2");
+    let code = "const big = new Uint8Array(9e6).fill(1); n = 3; await repl.state({ action: 'save', name: 'full' })";
+    let result = server.call("run", json!({ "session": "s", "code": code, "label": "late" }));
+    assert!(result["logs"][0].to_string().contains("repl.state was not done"), "{result}");
+    let room = Command::new("prlimit").args(["--fsize=unlimited", "--pid", &server.child.id().to_string()]).status();
+    assert!(room.expect("prlimit runs").success());
+    server.call("undo", json!({ "session": "s" }));
+    assert_eq!(server.value("s", "[n, (await repl.state({ action: 'list' })).names]"), json!([2, []]));
+    server.call("fork", json!({ "session": "s", "to": "t", "label": "late" }));
+    assert_eq!(server.value("t", "n"), 3);
 }
 
 fn any_name_is_a_safe_and_private_session() {

@@ -11,6 +11,9 @@ crate::trials![
     a_blocked_host_call_ends_only_its_cell,
     bindings_are_listed_without_running_user_code,
     storing_can_be_switched_while_a_session_is_loaded,
+    a_look_or_a_switch_neither_loses_nor_leaves_what_is_stored,
+    a_switch_to_storing_that_fails_is_tried_again,
+    a_cancel_spares_a_callback,
     an_edit_runs_the_last_cell_again,
     a_limit_that_has_passed_does_not_stop_the_rollback,
     oversized_output_is_cut_in_the_middle,
@@ -259,6 +262,49 @@ fn storing_can_be_switched_while_a_session_is_loaded() {
     assert_eq!(Server::start(home.path()).value("s", "next()"), 5);
 }
 
+fn a_look_or_a_switch_neither_loses_nor_leaves_what_is_stored() {
+    let (home, session) = (temp(), json!({ "session": "s" }));
+    let mut server = Server::start(home.path());
+    server.value("s", "let n = 1");
+    server.call("close", session.clone());
+    server.call("run", in_memory("let other"));
+    server.call("close", session.clone());
+    server.call("bindings", session.clone());
+    assert_eq!(server.call("run", with(in_memory("n"), "store", true))["value"], 1);
+    server.call("run", in_memory("n"));
+    assert_eq!(server.call("delete", session)["deleted"], true);
+    assert_eq!(server.call("sessions", json!({}))["sessions"], json!([]));
+}
+
+fn a_switch_to_storing_that_fails_is_tried_again() {
+    let home = temp();
+    let (mut server, mut other) = (Server::start(home.path()), Server::start(home.path()));
+    other.value("s", "0");
+    server.call("run", in_memory("let n = 1"));
+    assert!(server.call("run", with(in_memory("n"), "store", true))["logs"][0].to_string().contains("PTC-R003"));
+    drop(other);
+    server.call("close", json!({ "session": "s" }));
+    assert_eq!(Server::start(home.path()).value("s", "n"), 1);
+}
+
+fn a_cancel_spares_a_callback() {
+    let (home, folder) = (temp(), temp());
+    let mut server = Server::start(home.path());
+    let code = "const fs = require('fs'); let finished = false
+        void setTimeout(() => { fs.writeFileSync('begun', ''); while (!fs.existsSync('go')); finished = true })";
+    server.call("run", with(in_memory(code), "cwd", folder.path().to_str()));
+    while !folder.path().join("begun").exists() {
+        std::thread::yield_now();
+    }
+    server.send("run", in_memory("0"));
+    server.call("cancel", json!({ "session": "s" }));
+    // Long enough for the cancel to be noticed.
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    std::fs::write(folder.path().join("go"), "").expect("a file");
+    assert_eq!(server.receive()["result"]["error"]["kind"], "abort");
+    assert_eq!(server.value("s", "finished"), true);
+}
+
 fn an_edit_finds_its_cell_after_a_rollback_and_a_kill_and_hoists_what_it_corrects() {
     let home = temp();
     let edit = |old: &str, new: &str| json!({ "session": "s", "edits": [{ "old_string": old, "new_string": new }] });
@@ -284,16 +330,17 @@ fn a_narrower_mode_reaches_a_waiting_cell_and_its_children() {
     let (home, folder) = (temp(), temp());
     let mut server = Server::start(home.path());
     let code = "const child = new Promise(done => require('child_process').exec('sleep 60', done))
+        const fs = require('fs/promises'), open = await fs.open('y', 'w')
         await tools.echo()
-        const written = await require('fs/promises').writeFile('x', '').catch(error => error.code)
-        return [written, (await child).code]";
+        const writes = [fs.writeFile('x', ''), open.write('y')].map(write => write.catch(error => error.code))
+        return [...await Promise.all(writes), (await child).code]";
     server.send("run", with(in_memory(code), "cwd", folder.path().to_str()));
     let call = server.receive();
     server.send("run", in_memory("'queued'"));
     server.call("restrict", json!({ "session": "s", "access": "read-only" }));
     // As a client does whose tool gave `undefined`.
     server.send_line(json!({ "id": call["id"] }).to_string().as_bytes());
-    assert_eq!(server.receive()["result"]["value"], json!(["EACCES", "ERR_CELLAR_HANDLE_LOST"]));
+    assert_eq!(server.receive()["result"]["value"], json!(["EACCES", "EACCES", "ERR_CELLAR_HANDLE_LOST"]));
 }
 
 fn a_fork_can_start_from_an_undo() {

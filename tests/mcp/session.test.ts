@@ -90,6 +90,7 @@ test('progress rises, and a cancel rolls back a running cell', async (t) => {
   })
   await assert.rejects(running, /abort/i)
   assert.ok(Number(reports[0]) < Number(reports[1]))
+  assert.match(await client.run('kept'), /state: rolled-back\n1$/)
   assert.equal(await client.run('kept'), '1')
 })
 
@@ -112,7 +113,7 @@ test('a cancel stops only its own cell, whether that waits or is queued', async 
   await client.sdk.ping()
   waiting.abort()
   await Promise.all(cancelled)
-  assert.equal(await last, '["started"]')
+  assert.match(await last, /^warning: an earlier call was cancelled: .*changed started.*\n\["started"\]$/s)
 })
 
 test('cells that are sent at once run in their order', async (t) => {

@@ -95,3 +95,10 @@ await show('to a file', async () => {
   await once(child, 'close')
   return [child.stdio, fs.readFileSync('log', 'utf8')]
 })
+
+// A child that prints without end starves no timer.
+await new Promise((done) => {
+  const flood = spawn('yes', { timeout: 50 })
+  flood.stdout.on('data', (chunk) => String(chunk).split('\n'))
+  flood.on('close', (_, signal) => done(console.log(signal)))
+})

@@ -113,3 +113,11 @@ console.log(
   'one private name in two places',
   [Plain, Deeper, Plain].map((Box) => Box.read(new Box())),
 )
+
+for (const body of ['a() } b()', '}', '{}']) {
+  try {
+    console.log(typeof Function(body))
+  } catch (error) {
+    console.log(error.name)
+  }
+}

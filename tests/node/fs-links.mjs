@@ -53,3 +53,13 @@ console.log(
     .map(({ name }) => name)
     .sort(),
 )
+
+{
+  const moved = fs.openSync('first-name', 'w')
+  fs.renameSync('first-name', 'second-name')
+  fs.writeFileSync('first-name', '', { mode: 0o644 })
+  fs.fchmodSync(moved, 0o600)
+  fs.futimesSync(moved, 1, 1)
+  for (const { mode, mtimeMs } of ['first-name', 'second-name'].map((name) => fs.statSync(name)))
+    console.log(mode & 0o777, mtimeMs === 1000)
+}

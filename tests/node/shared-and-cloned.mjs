@@ -35,3 +35,11 @@ console.log(
   types.isKeyObject(key),
   types.isKeyObject({}),
 )
+
+const early = new Date(5)
+globalThis.Date = class extends Date {
+  constructor() {
+    super(0)
+  }
+}
+console.log(structuredClone(early).getTime())

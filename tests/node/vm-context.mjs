@@ -28,3 +28,12 @@ try {
 } catch (error) {
   console.log(error.message)
 }
+
+{
+  const out = []
+  const sandbox = { console: { log: (value) => out.push(value) }, out, twice: (n) => 2 * n }
+  console.log(
+    vm.runInNewContext('console.log("a"); out.push(1); var most = Math.max(1, twice(2)); most', sandbox),
+  )
+  console.log(out, sandbox.most, sandbox.out === out)
+}

@@ -50,6 +50,10 @@ impl run_code::Guest for Component {
         with_repl(|repl| repl.remember(source, call_number));
     }
 
+    fn forget(handle: u64) {
+        with_repl(|repl| repl.forget(handle));
+    }
+
     fn deliver(event: Event) -> Step {
         with_repl(|repl| repl.deliver(event))
     }

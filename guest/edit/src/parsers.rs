@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use cellar_syntax::SyntaxError;
+use cellar_syntax::{Lines, SyntaxError};
 use oxc_parser::{ParseOptions, Parser};
 use oxc_semantic::SemanticBuilder;
 use oxc_span::SourceType;
@@ -107,7 +107,7 @@ fn lenient_yaml(text: &str) -> Option<SyntaxError> {
     yaml(text).err()?;
     let shifted: String = text.split_inclusive('\n').flat_map(|line| [&" "[..shift(line)], line]).collect();
     let (message, marker) = yaml(&shifted).err()?;
-    let line_start: usize = text.split_inclusive('\n').take(marker.line().saturating_sub(1)).map(str::len).sum();
+    let line_start = Lines::of(text).start(text, marker.line() as u32);
     let rest = &text[line_start..];
     Some(fault(
         message,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use cellar_abi::edit::{Fault, Verdict};
-use cellar_syntax::{Lines, SyntaxError, excerpt};
+use cellar_syntax::{Lines, SyntaxError};
 
 use crate::Kind;
 use crate::parsers::faults;
@@ -31,8 +31,7 @@ pub fn validate(path: &str, content: &str, before: Option<&str>) -> Verdict {
     marked.sort_by_key(|&(old, _)| old);
     for (old, fault) in marked.into_iter().take(MAX_FAULTS) {
         let at = lines.position(content, fault.offset);
-        let (line, indent) = excerpt(lines.line(content, at.line), at.column as usize - 1);
-        let frame = format!("{} | {line}\n{} | {indent}^", at.line, " ".repeat(at.line.to_string().len()));
+        let frame = lines.frame(content, at);
         verdict.errors.push(Fault { line: at.line, column: at.column, message: fault.message.clone(), frame, old });
     }
     if found.len() > MAX_FAULTS {

@@ -59,6 +59,7 @@ fn a_mistake_has_its_line_and_column_in_characters() {
         assert_eq!(places(path, content), [place], "{path}: {content}");
     }
     assert_eq!(places("a.js", "/(/").len(), 1);
+    assert_eq!(validate("a.yaml", "a: 1\rb: 2\rb: 3\r", None).errors[0].frame, "3 | b: 3\n  | ^");
     assert_eq!(validate("a.js", "'中' + ;", None).errors[0].frame, "1 | '中' + ;\n  |        ^");
 }
 

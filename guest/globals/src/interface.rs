@@ -18,7 +18,7 @@ pub fn write(module: &Module, exports: &[&Export], global: &Global) -> Result<St
             writer.mention(export.local);
             let is_word = oxc_syntax::identifier::is_identifier_name(export.name);
             let name = if is_word { export.name.to_owned() } else { format!("{:?}", export.name) };
-            renamed.push(format!(" {} as {name} ", export.local));
+            renamed.push(format!("{} as {name}", export.local));
         } else {
             writer.mention(export.local);
             public.push(Item::from(format!("const {}: typeof {}", export.name, export.local)));
@@ -44,7 +44,11 @@ pub fn write(module: &Module, exports: &[&Export], global: &Global) -> Result<St
             [
                 lines(&private, ""),
                 lines(&public, "export "),
-                vec![format!("export {{{}}}", renamed.join(",").replace(" ,", ","))],
+                vec![if renamed.is_empty() {
+                    "export {}".to_owned()
+                } else {
+                    format!("export {{ {} }}", renamed.join(", "))
+                }],
             ]
             .concat(),
         ),

@@ -21,9 +21,23 @@ function filenameIn(options: unknown): string {
   return filename
 }
 
-function runInNewContext(code: unknown, globals?: unknown, options?: unknown): unknown {
-  if (globals !== undefined && isContext(globals)) return runInContext(code, globals as never, options)
-  return inNode('vm').runInNewContext(code, globals, options)
+const hasMethod = (value: unknown) =>
+  typeof value === 'function' ||
+  (typeof value === 'object' && Object.values(value ?? {}).some((member) => typeof member === 'function'))
+
+function runInNewContext(code: unknown, given: unknown = {}, options?: unknown): unknown {
+  const globals = given as Record<string, unknown>
+  if (isContext(globals)) return runInContext(code, globals, options)
+  const isData =
+    Object.getPrototypeOf(globals) === Object.prototype && !Object.values(globals).some(hasMethod)
+  if (isData) return inNode('vm').runInNewContext(code, globals, options)
+  // Node would get a proxy, which hides the context's own globals, or a copy that our functions do not change.
+  const view = createContext({ ...globals }) as typeof globals
+  try {
+    return runInContext(code, view, options)
+  } finally {
+    Object.assign(globals, view)
+  }
 }
 
 class Script {

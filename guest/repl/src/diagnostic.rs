@@ -45,7 +45,7 @@ pub struct Diagnostic {
     pub offset: Option<u32>,
     /// Labelled lines, such as the cause.
     pub notes: Vec<(&'static str, String)>,
-    pub help: Vec<String>,
+    pub help: Option<String>,
 }
 
 impl Diagnostic {
@@ -56,12 +56,11 @@ impl Diagnostic {
             Code::Exception | Code::Stopped | Code::Output => ("execute", CellState::PartiallyApplied),
         };
         let kind = if code == Code::Output { FailureKind::InvalidOutput } else { FailureKind::Exception };
-        Self { code, kind, state, phase, message: message.into(), offset, notes: Vec::new(), help: Vec::new() }
+        Self { code, kind, state, phase, message: message.into(), offset, notes: Vec::new(), help: None }
     }
 
-    pub fn with_help(mut self, help: impl Into<String>) -> Self {
-        self.help.push(help.into());
-        self
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
     }
 
     pub fn render(self, source: &str) -> Failure {
@@ -69,10 +68,7 @@ impl Diagnostic {
         let position = self.offset.map(|offset| {
             let lines = Lines::of(source);
             let at = lines.position(source, offset);
-            let (line, indent) = cellar_syntax::excerpt(lines.line(source, at.line), at.column as usize - 1);
-            let gutter = " ".repeat(at.line.to_string().len());
-            let _ =
-                write!(message, "\n --> current:{}:{}\n{} | {line}\n{gutter} | {indent}^", at.line, at.column, at.line);
+            let _ = write!(message, "\n --> current:{}:{}\n{}", at.line, at.column, lines.frame(source, at));
             run_code::Position { line: at.line, column: at.column }
         });
         let state = match self.state {
@@ -81,8 +77,7 @@ impl Diagnostic {
             CellState::RolledBack => "rolled-back",
         };
         let _ = write!(message, "\nphase: {}\nstate: {state}", self.phase);
-        let help = self.help.into_iter().take(3).map(|help| ("help", help));
-        for (label, text) in self.notes.into_iter().chain(help) {
+        for (label, text) in self.notes.into_iter().chain(self.help.map(|help| ("help", help))) {
             let _ = write!(message, "\n{label}: {text}");
         }
         Failure { code: self.code.name().to_owned(), kind: self.kind, state: self.state, message, position }
@@ -101,9 +96,8 @@ pub fn warn(message: &str) {
 
 /// `Name: message` for an error, and any other value as `inspect` shows it. Runs no user code.
 pub fn describe_thrown(thrown: &JsValue, context: &mut Context) -> String {
-    let prototype = context.intrinsics().constructors().error().prototype();
     let is_error = |object: &boa_engine::JsObject| {
-        matches!(object.internals(), Internals::Error) || js::lineage(object).any(|ancestor| ancestor == prototype)
+        matches!(object.internals(), Internals::Error) || inspect::inherits_from_error(object, context)
     };
     let Some(error) = thrown.as_object().filter(is_error) else { return inspect::inert(thrown, context) };
     // A `DOMException` keeps its name and message behind getters.

@@ -43,9 +43,7 @@ impl Entries {
         };
         let mut keys = match &internals {
             Internals::Proxy(_) => Vec::new(),
-            Internals::Module => object.own_property_keys(context).unwrap_or_default(),
-            Internals::Array | Internals::Arguments | Internals::View { .. } => object.borrow().shape().keys(),
-            _ => js::ordinary_keys(&object),
+            _ => js::named_keys(&object, &internals, context).unwrap_or_default(),
         };
         let shows_hidden = |key: &PropertyKey| {
             matches!(internals, Internals::Error)
@@ -143,8 +141,8 @@ fn columns(page: &[(String, Content)], context: &mut Context) -> Vec<PropertyKey
 
 pub fn page(name: &str, path: &[u64], offset: u64, limit: u32, state: &State, context: &mut Context) -> Option<Page> {
     let name = JsString::from(name);
-    state.scope.content(&name, context)?;
-    let mut content = Content::Value(scope::read(state.scope.slot(&name), context));
+    let declared = state.scope.content(&name, context).map(|_| scope::read(state.scope.slot(&name), context));
+    let mut content = Content::Value(declared.or_else(|| crate::realm::added_global(&name, context))?);
     let open = |content: &Content, context: &mut Context| match content {
         Content::Value(value) => value.as_object().map(|object| Entries::of(object, context)),
         Content::Opaque(..) => None,

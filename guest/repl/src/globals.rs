@@ -61,13 +61,13 @@ pub struct Globals {
 impl Globals {
     /// A timer that an entry starts as it loads, or from such a timer, keeps nothing running and ends with the entry.
     pub fn adopt_timer(&self, timer: Handle, context: &Context) {
-        let is_entrys = |path: &SourcePath| path.to_string().ends_with(FILE_SUFFIX);
+        let is_entry_file = |path: &SourcePath| path.to_string().ends_with(FILE_SUFFIX);
         // A cell that awaited the entry also goes on from its timer.
         let woken = self
             .woken
             .borrow()
             .clone()
-            .filter(|_| context.stack_trace().any(|frame| is_entrys(&frame.position().path)));
+            .filter(|_| context.stack_trace().any(|frame| is_entry_file(&frame.position().path)));
         if let Some(id) = self.loading.borrow().as_ref().map(|(id, _)| id.clone()).or(woken) {
             host().keep_alive(timer, false);
             self.timers.borrow_mut().insert(timer, id);
@@ -126,7 +126,7 @@ pub fn load(id: String, state: &Rc<State>, context: &mut Context) -> Step {
         }
         Ok(())
     };
-    cell::start_then(cell::internal(format!("import '{SPECIFIER}'")), Some(Box::new(publish)), state, context)
+    cell::start_then(cell::unlimited(format!("import '{SPECIFIER}'")), Some(Box::new(publish)), state, context)
 }
 
 /// The module of the entry that is being loaded.
@@ -138,7 +138,7 @@ pub fn module(state: &State, context: &mut Context) -> JsResult<Module> {
     };
     let path = modules::join_path(&folder, &(id.replace(['/', '\\'], "_") + FILE_SUFFIX));
     let module = module.map_or_else(
-        // This fails if the source declares a `require` of its own.
+        // The added import clashes with a source that declares `require`, which then does without it.
         || {
             modules::parse_module(&path, &format!("{source}\n;import require from '{REQUIRE}'"), context)
                 .or_else(|_| modules::parse_module(&path, &source, context))

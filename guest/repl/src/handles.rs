@@ -1,20 +1,18 @@
 //! What the heap waits for in the host.
 
-use crate::losses::{LOST_CODE, Losses, lose};
 use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
-use boa_engine::builtins::promise::{PromiseState, ResolvingFunctions};
-use boa_engine::object::Internals;
-use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsString, JsValue};
-use cellar_abi::run_code::{Event, LossCause};
-use cellar_abi::{Channel, Handle, host};
+use boa_engine::builtins::promise::ResolvingFunctions;
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
+use cellar_abi::run_code::Event;
+use cellar_abi::{Handle, host};
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::name_list;
 use crate::jobs::report_uncaught;
+use crate::losses::{LOST_CODE, Losses, lose};
 use crate::state::State;
-use crate::{js, natives, scope};
+use crate::{js, natives};
 
 struct ToolCall {
     /// `None` for `code.run`.
@@ -26,9 +24,6 @@ struct ToolCall {
 pub struct Handles {
     /// Each holds a `Watcher` of native.d.ts.
     watchers: RefCell<BTreeMap<Handle, JsObject>>,
-    /// Watchers that the host has been asked to deliver `lost` for. They are never listed again,
-    /// so a reaction that runs away does so only once.
-    dying: RefCell<BTreeMap<Handle, JsObject>>,
     calls: RefCell<BTreeMap<Handle, ToolCall>>,
     pub losses: RefCell<Losses>,
 }
@@ -51,17 +46,11 @@ impl Handles {
         !self.calls.borrow().is_empty()
     }
 
-    pub fn take_dead(&self, live: &[Handle]) -> Vec<Handle> {
+    pub fn find_dead(&self, live: &[Handle]) -> Vec<Handle> {
         let live: FxHashSet<_> = live.iter().collect();
-        let mut dying = self.dying.borrow_mut();
-        let mut dead = Vec::new();
-        for (handle, watcher) in self.watchers.borrow_mut().extract_if(.., |handle, _| !live.contains(handle)) {
-            dying.insert(handle, watcher);
-            dead.push(handle);
-        }
         // A tool call outlives its cell only if the process died just after stopping that cell.
         self.calls.borrow_mut().retain(|handle, _| live.contains(handle));
-        dead
+        self.watchers.borrow().keys().filter(|handle| !live.contains(handle)).copied().collect()
     }
 }
 
@@ -80,7 +69,7 @@ pub fn deliver(event: Event, state: &State, context: &mut Context) {
         }
         Event::ToolResult((handle, answer)) => settle_call(handle, answer, state, context),
         Event::Lost((handle, cause)) => {
-            let watcher = [&handles.dying, &handles.watchers].iter().find_map(|list| list.borrow_mut().remove(&handle));
+            let watcher = handles.watchers.borrow_mut().remove(&handle);
             match watcher {
                 Some(watcher) => lose(&watcher, cause, handles, context),
                 None => abandon_call(handle, state, context),

@@ -1,17 +1,17 @@
 //! Small helpers over Boa's API.
 
-pub use cellar_builtins::function;
 use std::sync::atomic::Ordering;
 
 use boa_engine::builtins::array_buffer::{AlignedVec, ArrayBuffer, SharedArrayBuffer};
 use boa_engine::builtins::map::ordered_map::OrderedMap;
 use boa_engine::builtins::set::ordered_set::OrderedSet;
 use boa_engine::native_function::NativeFunctionObject;
+use boa_engine::object::Internals;
 use boa_engine::object::builtins::{JsArray, JsArrayBuffer};
-use boa_engine::object::{FunctionObjectBuilder, Internals};
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::string::JsStrVariant;
-use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction};
+use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue};
+pub use cellar_builtins::function;
 
 thread_local! {
     /// Tells a built-in getter to call none of the user's hooks.
@@ -143,6 +143,15 @@ pub fn ordinary_keys(object: &JsObject) -> Vec<PropertyKey> {
     let mut indices: Vec<_> = object.properties().index_property_keys().collect();
     indices.sort_unstable();
     indices.into_iter().map(PropertyKey::from).chain(object.shape().keys()).collect()
+}
+
+/// Without the indices of an array or a view.
+pub fn named_keys(object: &JsObject, internals: &Internals, context: &mut Context) -> JsResult<Vec<PropertyKey>> {
+    match internals {
+        Internals::Module => object.own_property_keys(context),
+        Internals::Array | Internals::Arguments | Internals::View { .. } => Ok(object.borrow().shape().keys()),
+        _ => Ok(ordinary_keys(object)),
+    }
 }
 
 pub fn array_length(array: &JsObject) -> u32 {

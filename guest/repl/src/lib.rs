@@ -27,15 +27,15 @@ mod surroundings;
 use std::rc::Rc;
 
 use boa_engine::{Context, JsValue};
+pub use cell::unlimited as unlimited_cell;
 use cellar_abi::run_code::{Cell, Event, Failure, Interruption, Step};
 use cellar_abi::{Handle, bindings, snapshot};
-
-pub use crate::cell::describe_callback;
-use crate::state::State;
-pub use cell::internal as plain_cell;
 pub use graph::snapshot::MAGIC as SNAPSHOT_MAGIC;
 pub use modules::join_path;
 pub use realm::set_bounds;
+
+pub use crate::cell::describe_callback;
+use crate::state::State;
 
 pub struct Repl {
     context: Context,
@@ -52,7 +52,11 @@ impl Repl {
 
     pub fn attach(&mut self, live: &[Handle]) -> Vec<Handle> {
         self.state.surroundings.attach();
-        self.state.handles.take_dead(live)
+        self.state.handles.find_dead(live)
+    }
+
+    pub fn forget(&self, handle: Handle) {
+        self.state.handles.release(handle);
     }
 
     pub fn start(&mut self, cell: Cell) -> Step {

@@ -1,18 +1,18 @@
 //! Fails what waited on a handle that has died, and names the variables affected.
 
+use std::collections::{BTreeMap, VecDeque};
+
+use boa_engine::builtins::promise::PromiseState;
+use boa_engine::object::Internals;
+use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsValue};
+use cellar_abi::run_code::LossCause;
+use cellar_abi::{Channel, host};
+use rustc_hash::FxHashSet;
+
 use crate::diagnostic::name_list;
 use crate::handles::{Handles, notify};
-use crate::jobs::report_uncaught;
 use crate::state::State;
-use crate::{js, natives, scope};
-use boa_engine::builtins::promise::{PromiseState, ResolvingFunctions};
-use boa_engine::object::Internals;
-use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsString, JsValue};
-use cellar_abi::run_code::{Event, LossCause};
-use cellar_abi::{Channel, Handle, host};
-use rustc_hash::FxHashSet;
-use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
+use crate::{inspect, js, scope};
 
 pub const LOST_CODE: &str = "ERR_CELLAR_HANDLE_LOST";
 /// How many objects are searched for a lost handle, from each variable.
@@ -71,8 +71,7 @@ pub fn report(state: &State, context: &mut Context) -> bool {
     let names: Vec<_> = affected.map(|binding| js::text(&binding.name)).collect();
     // That a stopped cell no longer waits is no news.
     if cause != LossCause::Stop || !names.is_empty() {
-        let plural = |(kind, count): (&String, &usize)| format!("{count} {kind}{}", if *count == 1 { "" } else { "s" });
-        let lost = counts.iter().map(plural).collect::<Vec<_>>().join(" and ");
+        let lost = Vec::from_iter(counts.iter().map(|(kind, &count)| inspect::plural(count, kind))).join(" and ");
         let names =
             if names.is_empty() { String::new() } else { format!(" Variables affected: {}.", name_list(&names)) };
         let warning = format!("warning[PTC-R002]: {lost} ended when {}.{names}\n", explain(cause));

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use boa_engine::error::StackFrame;
 use boa_engine::origin::SourceOrigin;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
-use cellar_syntax::{Lines, Position, PositionMap};
+use cellar_syntax::{FunctionTexts, Lines, Position, PositionMap};
 
 use crate::scope::Scope;
 use crate::{js, modules};
@@ -18,11 +18,12 @@ pub struct Compiled {
     pub source: String,
     pub map: PositionMap,
     lines: OnceCell<Lines>,
+    functions: OnceCell<FunctionTexts>,
 }
 
 impl Compiled {
     pub fn new(source: String, map: PositionMap) -> Self {
-        Self { source, map, lines: OnceCell::new() }
+        Self { source, map, lines: OnceCell::new(), functions: OnceCell::new() }
     }
 
     pub fn position(&self, offset: u32) -> Position {
@@ -71,9 +72,12 @@ impl Origin {
 
 impl SourceOrigin for Origin {
     fn function_text(&self, span: Range<usize>) -> Option<JsString> {
-        let Compiled { source, map, .. } = self.compiled.as_ref()?;
+        let Compiled { source, map, functions, .. } = self.compiled.as_ref()?;
         let [start, end] = [span.start, span.end].map(|at| at.saturating_sub(self.wrapper.len()) as u32);
-        cellar_syntax::function_text(source, map, start..end).map(JsString::from)
+        functions
+            .get_or_init(|| FunctionTexts::of(source))
+            .text(source, map.source_range(start..end)?)
+            .map(JsString::from)
     }
 
     fn host_slot(&self, name: &JsString) -> Option<u32> {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use boa_engine::context::ContextBuilder;
 use boa_engine::optimizer::OptimizerOptions;
 use boa_engine::property::PropertyKey;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, NativeFunction};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction};
 use rustc_hash::FxHashSet;
 
 use crate::hooks::{Hooks, HostClock};
@@ -46,15 +46,19 @@ pub fn create(state: &Rc<State>) -> Result<Context, String> {
 
 struct FirstGlobals(FxHashSet<PropertyKey>);
 
-/// The named data that code has put on `globalThis`.
+/// What code has assigned to `globalThis` under a name that it did not start with.
+pub fn added_global(name: &JsString, context: &Context) -> Option<JsValue> {
+    let (key, FirstGlobals(first)) = (name.clone().into(), context.get_data()?);
+    let own = context.global_object().borrow().properties().get(&key)?;
+    own.value().filter(|_| own.expect_enumerable() && !first.contains(&key)).cloned()
+}
+
 pub fn added_globals(context: &Context) -> Vec<(String, JsValue)> {
-    let global = context.global_object();
-    let is_added = |key: &PropertyKey| context.get_data().is_some_and(|FirstGlobals(first)| !first.contains(key));
     let named = |key: PropertyKey| match &key {
-        PropertyKey::String(name) => Some((js::text(name), js::own_data(&global, &key)?)),
+        PropertyKey::String(name) => Some((js::text(name), added_global(name, context)?)),
         _ => None,
     };
-    js::ordinary_keys(&global).into_iter().filter(is_added).filter_map(named).collect()
+    js::ordinary_keys(&context.global_object()).into_iter().filter_map(named).collect()
 }
 
 fn add_globals(state: &Rc<State>, context: &mut Context) -> JsResult<()> {

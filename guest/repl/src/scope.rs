@@ -11,7 +11,7 @@ use cellar_syntax::cell::{Declaration, Kind};
 use rustc_hash::FxHashMap;
 
 use crate::state::State;
-use crate::{inspect, js};
+use crate::{inspect, js, realm};
 
 const MAX_SOURCE_CHARS: usize = 1024;
 
@@ -178,6 +178,8 @@ impl Scope {
     pub fn declare(&self, mut binding: Binding, value: Option<HostValue>, constant: bool, context: &mut Context) {
         let mut bindings = self.bindings.borrow_mut();
         let old = bindings.remove(&binding.name);
+        let assigned =
+            (value.is_none() && old.is_none()).then(|| realm::added_global(&binding.name, context)).flatten();
         let slot = slot_mut(binding.slot, context);
         slot.read_only = constant.then(|| JsString::from("Assignment to constant variable."));
         binding.reuse_count = old.as_ref().map_or(0, |old| old.reuse_count);
@@ -185,7 +187,7 @@ impl Scope {
             (Some(value), _) => slot.value = value,
             (None, Some(old)) => binding.recipe = old.recipe,
             (None, None) if matches!(slot.value, HostValue::Empty) => {
-                slot.value = HostValue::Value(JsValue::undefined())
+                slot.value = HostValue::Value(assigned.unwrap_or_default())
             }
             (None, None) => {}
         }
@@ -218,6 +220,7 @@ impl Scope {
     }
 }
 
+/// The newest first, and then what was assigned without a declaration.
 pub fn list(state: &State, context: &mut Context) -> Vec<bindings::Binding> {
     let describe = |binding: Binding| bindings::Binding {
         name: js::text(&binding.name),
@@ -232,5 +235,18 @@ pub fn list(state: &State, context: &mut Context) -> Vec<bindings::Binding> {
         reuse_count: binding.reuse_count,
         preview: inspect::preview(&read(binding.slot, context), context),
     };
-    state.scope.bindings().into_iter().rev().map(describe).collect()
+    let mut listed = Vec::from_iter(state.scope.bindings().into_iter().rev().map(describe));
+    for (name, value) in realm::added_globals(context).into_iter().rev() {
+        if state.scope.binding(&name).is_none() {
+            listed.push(bindings::Binding {
+                source: format!("globalThis.{name} = …"),
+                name,
+                kind: BindingKind::Variable,
+                position: Position { line: 1, column: 1 },
+                reuse_count: 0,
+                preview: inspect::preview(&value, context),
+            });
+        }
+    }
+    listed
 }

@@ -1,12 +1,9 @@
 //! Everything that a session holds beside Boa's context.
 
-use crate::surroundings::Surroundings;
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use boa_engine::Context;
-use cellar_abi::host;
-use jiff::tz::TimeZone;
 
 use crate::api::Api;
 use crate::cell::Cells;
@@ -15,6 +12,7 @@ use crate::handles::Handles;
 use crate::jobs::Jobs;
 use crate::modules::Modules;
 use crate::scope::Scope;
+use crate::surroundings::Surroundings;
 
 /// Native functions reach this through the context. No borrow of a part may be held while
 /// JavaScript runs.

@@ -1,17 +1,9 @@
 //! What must not carry over when a heap moves to another instance, process or machine.
 
-use crate::api::Api;
-use crate::cell::Cells;
-use crate::globals::Globals;
-use crate::handles::Handles;
-use crate::jobs::Jobs;
-use crate::modules::Modules;
-use crate::scope::Scope;
-use boa_engine::Context;
+use std::cell::{Cell, RefCell};
+
 use cellar_abi::host;
 use jiff::tz::TimeZone;
-use std::cell::{Cell, OnceCell, RefCell};
-use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Surroundings {

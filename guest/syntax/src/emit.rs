@@ -40,7 +40,7 @@ impl PositionMap {
     }
 
     /// The source that the tokens in a range of UTF-16 offsets came from.
-    pub(crate) fn source_range(&self, generated: Range<u32>) -> Option<Range<u32>> {
+    pub fn source_range(&self, generated: Range<u32>) -> Option<Range<u32>> {
         let index = |at: u32| self.marks.partition_point(|mark| mark.utf16 < at);
         let sources = self.marks[index(generated.start)..index(generated.end)].iter().map(|mark| mark.source);
         Some(sources.clone().min()?..sources.max()?)

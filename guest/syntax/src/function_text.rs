@@ -6,64 +6,69 @@ use swc_common::{Span, Spanned};
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use crate::PositionMap;
 use crate::parse::{self, Dialect, range};
 
-/// The source of the function that stands at `generated`, in UTF-16 offsets. `None` if it holds
-/// TypeScript that cannot simply be cut out: the generated text is then the best there is.
-pub fn function_text(source: &str, map: &PositionMap, generated: Range<u32>) -> Option<String> {
-    let within = map.source_range(generated)?;
-    let module = crate::with_swc(|| parse::module(source, Dialect::StatefulCell)).ok()?;
-    let mut scan = Scan {
-        source,
-        within: within.start as usize..within.end as usize,
-        function: None,
-        cuts: Vec::new(),
-        not_erasable: Vec::new(),
-    };
-    module.visit_with(&mut scan);
-    let function = scan.function?;
-    if scan.not_erasable.iter().any(|at| function.contains(at)) {
-        return None;
-    }
-    scan.cuts.sort_by_key(|cut| cut.start);
-    let mut text = String::new();
-    let mut next = function.start;
-    for cut in scan.cuts.iter().filter(|cut| function.contains(&cut.start)) {
-        text.push_str(&source[next..cut.start.max(next)]);
-        next = next.max(cut.end.min(function.end));
-    }
-    Some(text + &source[next..function.end])
-}
-
-struct Scan<'a> {
-    source: &'a str,
-    within: Range<usize>,
-    /// The innermost function so far that holds `within`.
-    function: Option<Range<usize>>,
+/// Where a source's functions and types are.
+#[derive(Default)]
+pub struct FunctionTexts {
+    /// Outer ones first.
+    functions: Vec<Range<usize>>,
+    /// In order.
     cuts: Vec<Range<usize>>,
     not_erasable: Vec<usize>,
 }
 
+impl FunctionTexts {
+    pub fn of(source: &str) -> Self {
+        let mut scan = Scan { source, found: Self::default() };
+        crate::with_swc(|| parse::module(source, Dialect::StatefulCell))
+            .iter()
+            .for_each(|all| all.visit_with(&mut scan));
+        scan.found.cuts.sort_by_key(|cut| cut.start);
+        scan.found
+    }
+
+    /// The innermost function that holds `within`. `None` if it has TypeScript that cannot simply be
+    /// cut out: the generated text is then the best there is.
+    pub fn text(&self, source: &str, within: Range<u32>) -> Option<String> {
+        let holds =
+            |function: &&Range<usize>| function.start <= within.start as usize && within.end as usize <= function.end;
+        let function = self.functions.iter().rfind(holds)?;
+        if self.not_erasable.iter().any(|at| function.contains(at)) {
+            return None;
+        }
+        let (mut text, mut next) = (String::new(), function.start);
+        let first = self.cuts.partition_point(|cut| cut.start < function.start);
+        for cut in self.cuts[first..].iter().take_while(|cut| cut.start < function.end) {
+            text.push_str(&source[next..cut.start.max(next)]);
+            next = next.max(cut.end.min(function.end));
+        }
+        Some(text + &source[next..function.end])
+    }
+}
+
+struct Scan<'a> {
+    source: &'a str,
+    found: FunctionTexts,
+}
+
 impl Scan<'_> {
     fn offer(&mut self, span: Span) {
-        let mut found = range(span);
-        if found.start <= self.within.start && self.within.end <= found.end {
-            let text = &self.source[found.clone()];
-            if let Some(rest) = text.strip_prefix("static").filter(|rest| rest.starts_with(char::is_whitespace)) {
-                found.start = found.end - rest.trim_start().len();
-            }
-            self.function = Some(found);
+        let mut function = range(span);
+        let text = &self.source[function.clone()];
+        if let Some(rest) = text.strip_prefix("static").filter(|rest| rest.starts_with(char::is_whitespace)) {
+            function.start = function.end - rest.trim_start().len();
         }
+        self.found.functions.push(function);
     }
 
     fn cut_after(&mut self, kept: &Expr, whole: Span) {
-        self.cuts.push(range(kept.span()).end..range(whole).end);
+        self.found.cuts.push(range(kept.span()).end..range(whole).end);
     }
 
     fn refuse_if(&mut self, condition: bool, span: Span) {
         if condition {
-            self.not_erasable.push(range(span).end - 1);
+            self.found.not_erasable.push(range(span).end - 1);
         }
     }
 }
@@ -84,9 +89,9 @@ impl Visit for Scan<'_> {
 
     fn visit_decl(&mut self, decl: &Decl) {
         match decl {
-            Decl::Fn(decl) if decl.function.body.is_none() => self.cuts.push(range(decl.function.span)),
+            Decl::Fn(decl) if decl.function.body.is_none() => self.found.cuts.push(range(decl.function.span)),
             Decl::Fn(_) | Decl::Class(_) => self.offer(decl.span()),
-            Decl::TsInterface(_) | Decl::TsTypeAlias(_) => self.cuts.push(range(decl.span())),
+            Decl::TsInterface(_) | Decl::TsTypeAlias(_) => self.found.cuts.push(range(decl.span())),
             Decl::TsEnum(_) | Decl::TsModule(_) => self.refuse_if(true, decl.span()),
             Decl::Var(var) => self.refuse_if(var.declare || var.decls.iter().any(|d| d.definite), var.span),
             Decl::Using(_) => {}
@@ -140,7 +145,7 @@ impl Visit for Scan<'_> {
         if binding.id.optional
             && let Some(mark) = self.source.get(name_end..).and_then(|rest| rest.find('?'))
         {
-            self.cuts.push(name_end..name_end + mark + 1);
+            self.found.cuts.push(name_end..name_end + mark + 1);
         }
         binding.visit_children_with(self);
     }
@@ -154,14 +159,14 @@ impl Visit for Scan<'_> {
     }
 
     fn visit_ts_type_ann(&mut self, annotation: &TsTypeAnn) {
-        self.cuts.push(range(annotation.span));
+        self.found.cuts.push(range(annotation.span));
     }
 
     fn visit_ts_type_param_decl(&mut self, params: &TsTypeParamDecl) {
-        self.cuts.push(range(params.span));
+        self.found.cuts.push(range(params.span));
     }
 
     fn visit_ts_type_param_instantiation(&mut self, params: &TsTypeParamInstantiation) {
-        self.cuts.push(range(params.span));
+        self.found.cuts.push(range(params.span));
     }
 }

@@ -13,10 +13,9 @@ mod parse;
 mod repair;
 
 pub use emit::{Generated, PositionMap};
-pub use function_text::function_text;
+pub use function_text::FunctionTexts;
 pub use lines::{Lines, Position, excerpt};
 pub use repair::{Repair, is_unfinished, suggest_repair};
-
 use swc_common::{GLOBALS, Globals};
 use swc_ecma_ast::Program;
 

@@ -31,10 +31,19 @@ impl Lines {
         Position { line: line as u32, column: text[start..end].chars().count() as u32 + 1 }
     }
 
+    pub fn start(&self, text: &str, line: u32) -> usize {
+        self.starts.get(line.saturating_sub(1) as usize).map_or(text.len(), |&at| at as usize)
+    }
+
+    /// The numbered line of a position, with a caret under it.
+    pub fn frame(&self, text: &str, at: Position) -> String {
+        let (line, indent) = excerpt(self.line(text, at.line), at.column as usize - 1);
+        format!("{} | {line}\n{} | {indent}^", at.line, " ".repeat(at.line.to_string().len()))
+    }
+
     /// The text of a line, without its ending.
     pub fn line<'a>(&self, text: &'a str, line: u32) -> &'a str {
-        let start = |index: u32| self.starts.get(index as usize).map_or(text.len(), |&at| at as usize);
-        text[start(line - 1)..start(line)].trim_end_matches(['\r', '\n'])
+        text[self.start(text, line)..self.start(text, line + 1)].trim_end_matches(['\r', '\n'])
     }
 }
 

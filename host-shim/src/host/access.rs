@@ -63,10 +63,12 @@ impl Policy {
             return Ok(path);
         }
         let real = resolve(path, last_link)?;
-        if last_link == LastLink::Follow && real == Path::new("/dev/null") {
-            return Ok(real);
-        }
-        self.check_write(&real).map(|()| real)
+        if last_link == LastLink::Follow { self.check_contents(&real) } else { self.check_write(&real) }.map(|()| real)
+    }
+
+    /// Checks a change to what the file at a real path holds.
+    pub fn check_contents(&self, real: &Path) -> Refusable<()> {
+        if real == Path::new("/dev/null") { Ok(()) } else { self.check_write(real) }
     }
 
     /// The real path of a file to read or to change. Its folders need not exist yet.

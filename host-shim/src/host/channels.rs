@@ -12,7 +12,7 @@ use super::http::Loan;
 use super::processes::Group;
 use crate::Access;
 use crate::guest::imports::channels;
-use crate::guest::{Event, Handle, Message};
+use crate::guest::{Effect, Event, Handle, Message};
 use crate::session::Inbox;
 
 const CHUNK_BYTES: usize = 64 << 10;
@@ -136,9 +136,11 @@ impl Host {
 
 impl channels::Host for Host {
     fn send(&mut self, channel: Handle, bytes: Vec<u8>) {
-        if let Some(channel) = self.handles.channel(channel)
-            && channel.input.as_ref().is_none_or(|input| input.send(bytes).is_err())
-        {
+        let Some(channel) = self.handles.channel(channel) else { return };
+        if channel.helps_in.is_some() {
+            self.effects.note(Effect::Bridge);
+        }
+        if channel.input.as_ref().is_none_or(|input| input.send(bytes).is_err()) {
             channel.outlet.post(Message::Sent(Some(io::Error::from(io::ErrorKind::BrokenPipe).into())));
         }
     }

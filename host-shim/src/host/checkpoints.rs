@@ -8,6 +8,7 @@ use crate::guest::imports;
 const MAX_CHECKPOINTS: usize = 256;
 
 pub enum Restore {
+    /// By the name that it had when the cell began.
     Checkpoint(String),
     CellStart,
 }
@@ -46,11 +47,13 @@ impl Checkpoints {
 
     pub fn restore(&mut self, name: Option<String>) -> Result<(), String> {
         let names = self.names()?;
-        self.restore = Some(match name {
-            Some(name) if names.contains(&name) => Restore::Checkpoint(name),
-            Some(name) => return Err(format!("there is no checkpoint named '{name}'")),
-            None => Restore::CellStart,
-        });
+        self.restore = match name {
+            Some(name) if !names.contains(&name) => return Err(format!("there is no checkpoint named '{name}'")),
+            // It names the end of this very cell.
+            Some(name) if self.changes.contains_key(&name) => None,
+            Some(name) => Some(Restore::Checkpoint(name)),
+            None => Some(Restore::CellStart),
+        };
         Ok(())
     }
 

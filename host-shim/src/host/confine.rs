@@ -2,11 +2,11 @@
 
 use std::process::{Child, Command};
 
+pub use system::{ending_signal, signal_group};
+
 use super::access::Policy;
 use super::os_error::{Refusable, forbidden};
 use crate::Access;
-
-pub use system::{ending_signal, signal_group};
 
 /// Starts a child as the leader of a new group, within what the policy allows.
 pub fn spawn(mut command: Command, name: &str, arguments: &[String], policy: &Policy) -> Refusable<Child> {

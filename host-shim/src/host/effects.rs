@@ -16,6 +16,7 @@ impl Effects {
             (Effect::ToolCall(a), Effect::ToolCall(b))
             | (Effect::FileChange(a), Effect::FileChange(b))
             | (Effect::Command(a), Effect::Command(b)) => a == b,
+            (Effect::Bridge, Effect::Bridge) => true,
             _ => false,
         };
         match self.listed.iter().position(|(known, _)| is_same(known)) {

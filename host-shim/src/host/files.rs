@@ -20,18 +20,31 @@ const MAX_READ: u32 = 256 << 20;
 #[derive(Clone)]
 pub struct OpenFile {
     pub file: Arc<File>,
+    /// A real path, if it was opened for a change.
     path: PathBuf,
     /// A pipe or device, on which a call may never return.
     may_block: bool,
 }
 
 impl OpenFile {
+    /// On Linux this leads to the file even after it has been moved or replaced.
+    fn link(&self) -> PathBuf {
+        cfg_select! {
+            target_os = "linux" => format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&*self.file)).into(),
+            _ => self.path.clone(),
+        }
+    }
+
+    pub fn unread(&self, bytes: u64) -> io::Result<()> {
+        (&*self.file).seek_relative(-(bytes as i64))
+    }
+
     /// The same file at the same position, with no right to write.
     pub fn reopen_to_read(&self) -> io::Result<File> {
         if self.may_block {
             return self.file.try_clone();
         }
-        let mut file = File::open(&self.path)?;
+        let mut file = File::open(self.link())?;
         file.seek(io::SeekFrom::Start((&*self.file).stream_position()?))?;
         Ok(file)
     }
@@ -49,9 +62,10 @@ impl Host {
 
     pub(super) fn open_file_to_change(&mut self, handle: Handle) -> Refusable<OpenFile> {
         let open = self.open_file(handle)?;
-        // Opening it was checked and noted, but perhaps in an earlier cell under another mode.
+        // It may have been opened under another mode.
+        self.policy.check_contents(&open.path)?;
+        // Otherwise its opening has been noted.
         if self.handles.is_committed(handle) {
-            self.policy.writable(&open.path.to_string_lossy(), LastLink::Follow)?;
             self.changed(&open.path);
         }
         Ok(open)
@@ -90,7 +104,9 @@ impl Host {
         let (path, last_link) = match target {
             Target::Path(path) => (path, LastLink::Follow),
             Target::Link(path) => (path, LastLink::Keep),
-            Target::Open(handle) => (self.open_file(handle)?.path.to_string_lossy().into_owned(), LastLink::Follow),
+            Target::Open(handle) => {
+                (dunce::canonicalize(self.open_file(handle)?.link())?.to_string_lossy().into_owned(), LastLink::Follow)
+            }
         };
         self.change(&path, last_link, |path| call(path, last_link))
     }
@@ -101,19 +117,21 @@ impl files::Host for Host {
         let changes = flags.intersects(OpenFlags::WRITE | OpenFlags::APPEND | OpenFlags::CREATE | OpenFlags::TRUNCATE);
         let last_link =
             if flags.contains(OpenFlags::CREATE | OpenFlags::EXCLUSIVE) { LastLink::Keep } else { LastLink::Follow };
-        let path = if changes { self.policy.writable(&path, last_link)? } else { self.policy.readable(&path)? };
+        let mut path = if changes { self.policy.writable(&path, last_link)? } else { self.policy.readable(&path)? };
         let may_block = path.metadata().is_ok_and(|metadata| may_block(&metadata));
         let to_open = path.clone();
         let file = Arc::new(self.blocking(may_block, move || platform::open(&to_open, flags, mode))?);
         if changes {
             self.changed(&path);
+            // A pipe has none.
+            path = dunce::canonicalize(&path).unwrap_or(path);
         }
         Ok(self.handles.add_file(OpenFile { file, path, may_block }))
     }
 
-    fn read(&mut self, file: Handle, length: u32, position: Option<u64>) -> Refusable<Vec<u8>> {
-        let OpenFile { file, may_block, .. } = self.open_file(file)?;
-        self.blocking(may_block, move || {
+    fn read(&mut self, handle: Handle, length: u32, position: Option<u64>) -> Refusable<Vec<u8>> {
+        let OpenFile { file, may_block, .. } = self.open_file(handle)?;
+        let bytes = self.blocking(may_block, move || {
             let mut bytes = vec![0; length.min(MAX_READ) as usize];
             let count = match position {
                 Some(position) => platform::read_at(&file, &mut bytes, position)?,
@@ -121,11 +139,16 @@ impl files::Host for Host {
             };
             bytes.truncate(count);
             Ok(bytes)
-        })
+        })?;
+        if position.is_none() {
+            *self.handles.read_bytes.entry(handle).or_default() += bytes.len() as u64;
+        }
+        Ok(bytes)
     }
 
-    fn write(&mut self, file: Handle, bytes: Vec<u8>, position: Option<u64>) -> Refusable<()> {
-        let OpenFile { file, may_block, .. } = self.open_file_to_change(file)?;
+    fn write(&mut self, handle: Handle, bytes: Vec<u8>, position: Option<u64>) -> Refusable<()> {
+        let OpenFile { file, may_block, .. } = self.open_file_to_change(handle)?;
+        self.handles.used.insert(handle);
         self.blocking(may_block, move || match position {
             Some(position) => platform::write_at(&file, &bytes, position),
             None => (&*file).write_all(&bytes),

@@ -42,8 +42,10 @@ pub struct Handles {
     /// so that their order follows their delays.
     turn: Option<Instant>,
     step_is_cells: bool,
-    /// Channels that have had traffic since the last commit.
-    used: BTreeSet<Handle>,
+    /// Channels that have had traffic since the last commit, and files that have been written.
+    pub(super) used: BTreeSet<Handle>,
+    /// How far reads have moved each file's position since then.
+    pub(super) read_bytes: BTreeMap<Handle, u64>,
 }
 
 impl Handles {
@@ -58,6 +60,7 @@ impl Handles {
             turn: None,
             step_is_cells: false,
             used: BTreeSet::new(),
+            read_bytes: BTreeMap::new(),
         }
     }
 
@@ -103,18 +106,18 @@ impl Handles {
             .filter_map(|held| if let Thing::ToolCall(nested) = &held.thing { nested.as_ref() } else { None })
     }
 
-    /// Ends the children, requests and delays from the handle `first` on. It gives only the delays, since
-    /// news of the others would have a loop start its command again.
-    pub fn end_new_waits(&mut self, first: Handle) -> Vec<Handle> {
-        let is_delay = |held: &Held| match held.thing {
-            Thing::Timer { period: None, is_immediate: false, .. } => Some(true),
-            Thing::Channel(_) if held.keeps_alive => Some(false),
-            _ => None,
-        };
-        let waits =
-            Vec::from_iter(self.held.range(first..).filter_map(|(&handle, held)| Some((handle, is_delay(held)?))));
-        waits.iter().for_each(|wait| self.release(wait.0));
-        waits.into_iter().filter_map(|(handle, is_delay)| is_delay.then_some(handle)).collect()
+    /// Ends the delays, and the children and requests, from the handle `first` on. Gives those two lists.
+    pub fn end_new_waits(&mut self, first: Handle) -> (Vec<Handle>, Vec<Handle>) {
+        let (mut delays, mut channels) = (Vec::new(), Vec::new());
+        for (&handle, held) in self.held.range(first..) {
+            match held.thing {
+                Thing::Timer { period: None, is_immediate: false, .. } => delays.push(handle),
+                Thing::Channel(_) if held.keeps_alive => channels.push(handle),
+                _ => {}
+            }
+        }
+        delays.iter().chain(&channels).for_each(|&handle| self.release(handle));
+        (delays, channels)
     }
 
     pub(super) fn add_file(&mut self, file: OpenFile) -> Handle {
@@ -175,6 +178,11 @@ impl Handles {
         self.next_due().filter(|due| *due <= Instant::now()).and(self.timers.first()).map(|timer| timer.1)
     }
 
+    /// Whether the last step began with an event of an earlier cell.
+    pub fn was_earlier_cells(&self) -> bool {
+        !self.step_is_cells
+    }
+
     pub fn begin_cell(&mut self) {
         self.held.values_mut().for_each(|held| held.is_cells = false);
         self.turn = None;
@@ -205,10 +213,16 @@ impl Handles {
     pub fn commit(&mut self) {
         self.uncommitted = self.next;
         self.used.clear();
+        self.read_bytes.clear();
     }
 
-    /// Ends what the rolled-back heap no longer knows of, and channels that it is out of step with.
+    /// Ends what the rolled-back heap no longer knows of, and what it is out of step with.
     pub fn roll_back(&mut self) {
+        for (handle, bytes) in std::mem::take(&mut self.read_bytes) {
+            if self.file(handle).is_some_and(|open| open.unread(bytes).is_err()) {
+                self.release(handle);
+            }
+        }
         let made: Vec<_> = self.held.range(self.uncommitted..).map(|(&handle, _)| handle).collect();
         made.into_iter().chain(std::mem::take(&mut self.used)).for_each(|handle| self.release(handle));
     }

@@ -113,7 +113,9 @@ impl processes::Host for Host {
         let Command { program, arguments, is_helper, .. } = command;
         let id = child.id();
         reaper::add(Remains::ProcessGroup(id));
-        self.effects.note(Effect::Command([program].into_iter().chain(arguments).collect::<Vec<_>>().join(" ")));
+        if !is_helper {
+            self.effects.note(Effect::Command([program].into_iter().chain(arguments).collect::<Vec<_>>().join(" ")));
+        }
 
         let open_parts = (1 + usize::from(child.stdout.is_some()) + usize::from(child.stderr.is_some())).into();
         let (mut channel, group) =

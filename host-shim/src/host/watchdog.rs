@@ -82,13 +82,15 @@ impl Watchdog {
     }
 
     fn exceeded_after(&self, running: Duration) -> Option<StopReason> {
-        if self.inbox.cancels() > self.cancels {
+        let is_dawdling = self.is_callback && running >= CALLBACK_PATIENCE;
+        // A cancel is meant for cells, so a callback gets time to finish.
+        if self.inbox.cancels() > self.cancels && (is_dawdling || !self.is_callback) {
             Some(StopReason::Cancelled)
         } else if Instant::now() >= self.deadline() {
             Some(StopReason::WallTime(milliseconds(self.limits.wall_time)))
         } else if self.computed + running >= self.limits.compute_time {
             Some(StopReason::ComputeTime(milliseconds(self.limits.compute_time)))
-        } else if self.is_callback && running >= CALLBACK_PATIENCE && self.inbox.has_urgent_job() {
+        } else if is_dawdling && self.inbox.has_urgent_job() {
             Some(StopReason::ComputeTime(milliseconds(CALLBACK_PATIENCE)))
         } else {
             None

@@ -16,8 +16,9 @@ impl Live {
     }
 
     pub fn between_cells(&mut self, event: Option<Event>) -> Result<()> {
-        if let Some(event) = event.or_else(|| self.instance.host().handles.due_timer().map(Event::Timer)) {
-            self.run_callback(|live| live.deliver(&event))?;
+        event.map_or(Ok(()), |event| self.deliver_between_cells(&event))?;
+        if let Some(timer) = self.instance.host().handles.due_timer() {
+            self.deliver_between_cells(&Event::Timer(timer))?;
         }
         if self.save_at.is_some_and(|due| due <= Instant::now()) {
             let _ = self.save_pending();
@@ -38,7 +39,7 @@ impl Live {
                 self.limits = limits;
                 ended?;
             } else {
-                self.run_callback(|live| live.deliver(&Event::Lost(loss)))?;
+                self.deliver_between_cells(&Event::Lost(loss))?;
             }
         }
         Ok(())
@@ -50,16 +51,33 @@ impl Live {
         let (first_new, mut events) = (self.instance.host().handles.peek(), vec![Event::Lost((wait, LossCause::Stop))]);
         for _ in 0..MAX_CLEARING_STEPS {
             let Some(event) = events.pop() else { break };
-            self.run_callback(|live| live.deliver(&event))?;
+            self.deliver_between_cells(&event)?;
             let handles = &mut self.instance.host_mut().handles;
-            events.extend(
-                handles.end_new_waits(first_new).into_iter().map(|timer| Event::Lost((timer, LossCause::Stop))),
-            );
+            let (delays, channels) = handles.end_new_waits(first_new);
+            events.extend(delays.into_iter().map(|timer| Event::Lost((timer, LossCause::Stop))));
             events.extend(handles.immediates(first_new).next().filter(|_| events.is_empty()).map(Event::Timer));
+            // News of these would have a loop start its command again.
+            channels.into_iter().try_for_each(|channel| self.forget(channel))?;
         }
-        let handles = &mut self.instance.host_mut().handles;
-        Vec::from_iter(handles.immediates(first_new)).into_iter().for_each(|timer| handles.release(timer));
-        Ok(())
+        let lost =
+            events.into_iter().filter_map(|event| if let Event::Lost(loss) = event { Some(loss.0) } else { None });
+        let left = Vec::from_iter(lost.chain(self.instance.host().handles.immediates(first_new)));
+        left.into_iter().try_for_each(|timer| self.forget(timer))
+    }
+
+    fn deliver_between_cells(&mut self, event: &Event) -> Result<()> {
+        match (self.run_callback(|live| live.deliver(event))?, event) {
+            // The rollback has listed it again, and its reaction would run away again.
+            (None, &Event::Lost((handle, _))) => self.forget(handle),
+            _ => Ok(()),
+        }
+    }
+
+    /// Ends a handle without a word to what waits on it.
+    fn forget(&mut self, handle: Handle) -> Result<()> {
+        self.losses.retain(|loss| loss.0 != handle);
+        self.instance.call_trusted(|exports, store| exports.cellar_repl_run_code().call_forget(store, handle))?;
+        self.instance.commit()
     }
 
     /// Gets ready to be unloaded, and gives the output that no cell has taken. It fails if work would be lost.
@@ -67,7 +85,7 @@ impl Live {
         // A stream that a cell has ended still has a few steps to go, none of which waits.
         for _ in 0..MAX_CLEARING_STEPS {
             let Some(timer) = self.instance.host().handles.immediates(0).next() else { break };
-            self.between_cells(Some(Event::Timer(timer)))?;
+            self.deliver_between_cells(&Event::Timer(timer))?;
         }
         if self.claim.is_some() {
             self.save_pending()?;

@@ -39,7 +39,10 @@ impl Live {
         self.begin(cell, cwd, cancels)?;
         let first = match self.instance.call(|exports, store| exports.cellar_repl_snapshot().call_load(store, snapshot))
         {
-            Ok(Err(reason)) => return self.roll_back().and(Err(Error::Invalid(reason))),
+            Ok(Err(reason)) => {
+                self.instance.host_mut().cell = None;
+                return self.roll_back().and(Err(Error::Invalid(reason)));
+            }
             Ok(Ok(step)) => Ok(step),
             Err(reason) => Err(reason),
         };
@@ -93,6 +96,12 @@ impl Live {
                     }
                 },
                 Err(reason) => {
+                    if self.instance.host().handles.was_earlier_cells() {
+                        self.warn(
+                            "warning[PTC-X002]: what was stopped began with an earlier cell's timer or event, which has ended too"
+                                .to_owned(),
+                        );
+                    }
                     self.roll_back()?;
                     return Ok(Ending { outcome: Err(self.stop(reason)?), is_step: false });
                 }
@@ -111,6 +120,9 @@ impl Live {
             }
             if !host.handles.can_wake() {
                 return Err(StopReason::Stalled);
+            }
+            if let Some(timer) = host.handles.due_timer().filter(|_| self.is_timers_turn) {
+                return Ok(Event::Timer(timer));
             }
             let until = host.handles.next_due().into_iter().fold(host.watchdog.deadline(), Instant::min);
             if let Some(event) =
@@ -140,15 +152,19 @@ impl Live {
         let host = self.instance.host_mut();
         host.cell = None;
         let checkpoints = std::mem::take(&mut host.checkpoints);
-        let restores = checkpoints.restore.is_some();
+        let uses_checkpoints = checkpoints.restore.is_some() || !checkpoints.changes.is_empty();
+        // Before the cell is stored, or a restart would let its loops go on.
+        if self.losses.back().is_some_and(|loss| loss.1 == LossCause::Stop) {
+            self.report_losses()?;
+        }
         let step =
             if is_step { store::Step::Cell { source: &cell.code, ok: outcome.is_ok() } } else { store::Step::Aside };
         let stored = self.store_step(step, cell.label.as_deref(), checkpoints)?;
         let output = &mut self.instance.host_mut().output;
         if let Err(error) = stored {
-            let restore = if restores { " The checkpoint was not restored." } else { "" };
+            let checkpoints = if uses_checkpoints { " What it asked of repl.state was not done." } else { "" };
             output.note(format!(
-                "warning[PTC-R003]: this cell could not be stored: {error}.{restore} Its variables are in memory, \
+                "warning[PTC-R003]: this cell could not be stored: {error}.{checkpoints} Its variables are in memory, \
                  and will be stored as soon as that is possible. Earlier cells are safe."
             ));
         }

@@ -71,13 +71,12 @@ impl Live {
         label: Option<&str>,
         asked: Checkpoints,
     ) -> Result<io::Result<()>> {
-        let start = self.log.head_id();
-        asked.changes.into_iter().for_each(|(name, keep)| self.log.set_checkpoint(name, keep));
-        let mut stored = self.save(step, label);
         let target = asked.restore.and_then(|restore| match restore {
-            Restore::CellStart => Some(start),
+            Restore::CellStart => Some(self.log.head_id()),
             Restore::Checkpoint(name) => self.log.checkpoints().get(&name).copied(),
         });
+        asked.changes.into_iter().for_each(|(name, keep)| self.log.set_checkpoint(name, keep));
+        let mut stored = self.save(step, label);
         if let Some(target) = target {
             stored = stored.and_then(|()| self.log.restore(target, label));
             if stored.is_ok() {
@@ -99,7 +98,10 @@ impl Live {
             CheckpointAction::Delete if asked.delete(name.clone()) => Ok(store::Step::Aside),
             CheckpointAction::Delete => Err(format!("there is no checkpoint named '{name}'")),
         };
-        self.store_step(step.map_err(Error::Refused)?, label, asked)?.map_err(|error| self.storage_error(error))
+        let stored = self.store_step(step.map_err(Error::Refused)?, label, asked)?;
+        // A request that has failed is no step to store later.
+        self.unstored = None;
+        stored.map_err(|error| self.storage_error(error))
     }
 
     pub fn undo(&mut self, cells: NonZeroUsize, label: Option<&str>) -> Result<()> {

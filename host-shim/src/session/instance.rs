@@ -41,13 +41,15 @@ pub struct Instance {
     exports: Option<Exports>,
     /// Where the heap differs from the log's present state.
     unsaved: Vec<Range<usize>>,
+    /// Its length when it was last put in order, which is done again when that has doubled.
+    merged_len: usize,
     is_committed: bool,
 }
 
 impl Instance {
     pub fn new(engine: Arc<Engine>, heap: Heap, host: Host) -> Self {
         let store = Some(guest::new_store(&engine.prepared, host));
-        Self { engine, heap, store, exports: None, unsaved: Vec::new(), is_committed: true }
+        Self { engine, heap, store, exports: None, unsaved: Vec::new(), merged_len: 0, is_committed: true }
     }
 
     pub fn host(&self) -> &Host {
@@ -132,14 +134,23 @@ impl Instance {
     pub fn commit(&mut self) -> Result<()> {
         self.host_mut().handles.commit();
         let unsaved = &mut self.unsaved;
-        let earlier = unsaved.len();
-        self.heap.commit(|range| extend(unsaved, range)).map_err(wasmtime::Error::from)?;
+        let add = |range| {
+            if !unsaved.last_mut().is_some_and(|last| join(last, &range)) {
+                unsaved.push(range);
+            }
+        };
+        self.heap.commit(add).map_err(wasmtime::Error::from)?;
         self.is_committed = true;
-        if earlier > 0 {
-            unsaved.sort_by_key(|range| range.start);
-            std::mem::take(unsaved).into_iter().for_each(|range| extend(unsaved, range));
+        if unsaved.len() > 2 * self.merged_len {
+            self.merge_unsaved();
         }
         Ok(())
+    }
+
+    fn merge_unsaved(&mut self) {
+        self.unsaved.sort_by_key(|range| range.start);
+        self.unsaved.dedup_by(|next, last| join(last, next));
+        self.merged_len = self.unsaved.len();
     }
 
     /// Goes back to the last commit, on a new instance. Gives the handles that have died since.
@@ -166,16 +177,18 @@ impl Instance {
     /// Gives `store` the committed memory and where it has changed. If that fails, the changes are
     /// offered again next time.
     pub fn save(&mut self, store: impl FnOnce(&[u8], &[Range<usize>]) -> io::Result<()>) -> io::Result<()> {
+        self.merge_unsaved();
         store(self.heap.bytes(), &self.unsaved)?;
-        self.unsaved = Vec::new();
+        (self.unsaved, self.merged_len) = (Vec::new(), 0);
         Ok(())
     }
 }
 
-/// Adds a range, joining it to the last one if they touch.
-fn extend(ranges: &mut Vec<Range<usize>>, range: Range<usize>) {
-    match ranges.last_mut() {
-        Some(last) if (last.start..=last.end).contains(&range.start) => last.end = last.end.max(range.end),
-        _ => ranges.push(range),
+/// Extends `last` by a range that starts in it or at its end. False for any other.
+fn join(last: &mut Range<usize>, next: &Range<usize>) -> bool {
+    let touches = (last.start..=last.end).contains(&next.start);
+    if touches {
+        last.end = last.end.max(next.end);
     }
+    touches
 }

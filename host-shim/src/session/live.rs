@@ -1,6 +1,6 @@
 //! A loaded session: its heap and its log, kept in step.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -17,6 +17,12 @@ pub(super) const SAVE_DELAY: Duration = Duration::from_millis(400);
 /// Longer than a model takes between two cells of one task.
 const COOL_DELAY: Duration = Duration::from_secs(30);
 
+pub(super) struct UnstoredCell {
+    source: String,
+    ok: bool,
+    label: Option<String>,
+}
+
 pub struct Live {
     pub(super) cellar: Cellar,
     pub(super) instance: Instance,
@@ -28,6 +34,10 @@ pub struct Live {
     pub(super) limits: Limits,
     /// Deaths that the guest has not been told of.
     pub(super) losses: VecDeque<(Handle, LossCause)>,
+    /// The last cell, if it could not be stored.
+    pub(super) unstored: Option<UnstoredCell>,
+    /// A timer that is due goes next, so that a stream of messages cannot starve it.
+    pub(super) is_timers_turn: bool,
     /// When to store changes that were made between cells.
     pub(super) save_at: Option<Instant>,
     /// When to give back the memory that only speeds up the next large cell.
@@ -82,6 +92,8 @@ impl Live {
             inbox,
             limits,
             losses,
+            unstored: None,
+            is_timers_turn: false,
             save_at: None,
             cool_at: None,
             is_last_run: false,
@@ -97,6 +109,7 @@ impl Live {
         | &Event::ToolResult((handle, _))
         | &Event::Message((handle, _))
         | &Event::Lost((handle, _))) = event;
+        self.is_timers_turn = !matches!(event, Event::Timer(_));
         if !self.instance.host_mut().handles.begin_event(handle) && !matches!(event, Event::Lost(_)) {
             return Ok(Step::Waiting);
         }
@@ -106,7 +119,9 @@ impl Live {
 
     pub(super) fn roll_back(&mut self) -> Result<()> {
         self.instance.host_mut().checkpoints = Checkpoints::default();
-        let dead = self.instance.roll_back()?;
+        let (mut dead, known) =
+            (self.instance.roll_back()?, BTreeSet::from_iter(self.losses.iter().map(|loss| loss.0)));
+        dead.retain(|handle| !known.contains(handle));
         self.lose(dead, LossCause::Rollback);
         Ok(())
     }
@@ -123,7 +138,17 @@ impl Live {
     }
 
     pub(super) fn save(&mut self, step: store::Step, label: Option<&str>) -> io::Result<()> {
+        let earlier = self.unstored.take();
+        let (step, label) = match (&earlier, step) {
+            (Some(cell), store::Step::Aside) => {
+                (store::Step::Cell { source: &cell.source, ok: cell.ok }, label.or(cell.label.as_deref()))
+            }
+            _ => (step, label),
+        };
         let saved = self.instance.save(|memory, changed| self.log.append(step, label, memory, changed));
+        if let (Err(_), store::Step::Cell { source, ok }) = (&saved, step) {
+            self.unstored = Some(UnstoredCell { source: source.to_owned(), ok, label: label.map(str::to_owned) });
+        }
         self.cool_at = Some(Instant::now() + COOL_DELAY);
         self.save_at = saved.is_err().then(|| Instant::now() + 10 * SAVE_DELAY);
         saved
@@ -150,11 +175,7 @@ impl Live {
     /// Whether unloading would lose nothing.
     pub fn can_unload(&self) -> bool {
         let host = self.instance.host();
-        self.claim.is_some()
-            && self.save_at.is_none()
-            && self.losses.is_empty()
-            && host.handles.is_empty()
-            && host.output.is_empty()
+        self.claim.is_some() && self.save_at.is_none() && host.handles.is_empty() && host.output.is_empty()
     }
 
     /// Shows a warning with the next cell's output.

@@ -107,17 +107,6 @@ impl Session {
         self.request(|worker| worker.with_live(true, work))
     }
 
-    /// From now on stores the session under `name`, in place of what is stored there, or keeps it only in
-    /// memory. Its variables stay, and its history and checkpoints do not. A failure shows with the next cell.
-    pub fn store_as(&mut self, name: Option<String>) {
-        self.name.clone_from(&name);
-        let work = move |worker: &mut Worker| {
-            worker.store_as(name);
-            Ok(())
-        };
-        self.request(work).then(drop);
-    }
-
     /// Whether the session is in memory or has a request to work on.
     pub fn is_loaded(&self) -> bool {
         self.inbox.has_thread()

@@ -40,9 +40,12 @@ impl Live {
         self.instance.host_mut().watchdog.watch_cell(Limits::default().with_timeout(EDIT_TIME), u64::MAX);
         match self.instance.call(|exports, store| exports.cellar_repl_edit().call_edit_cell(store, source, edits)) {
             Ok(edited) => self.instance.commit().and(edited.map_err(Error::Edit)),
-            Err(_) => {
-                self.roll_back().and(Err(Error::Edit(format!("matching took more than {} ms", EDIT_TIME.as_millis()))))
-            }
+            Err(reason) => self.roll_back().and(Err(Error::Edit(match reason {
+                StopReason::WallTime(limit) | StopReason::ComputeTime(limit) => {
+                    format!("matching took more than {limit} ms")
+                }
+                _ => "matching needs more memory than the session has".to_owned(),
+            }))),
         }
     }
 

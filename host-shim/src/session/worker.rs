@@ -14,6 +14,8 @@ pub struct Worker {
     cellar: Cellar,
     name: Option<String>,
     inbox: Arc<Inbox>,
+    /// False from a cell that says so until the session is unloaded.
+    wants_storing: bool,
     live: Option<Live>,
     last_request: Instant,
 }
@@ -30,8 +32,15 @@ impl Worker {
         let thread = std::thread::Builder::new().name("session".to_owned()).stack_size(cellar_heap::THREAD_STACK);
         let ours = inbox.clone();
         let run = move || {
-            let serve = || Self { cellar, name, inbox: ours.clone(), live: None, last_request: Instant::now() }.serve();
-            if catch_unwind(AssertUnwindSafe(serve)).is_err() {
+            let worker = Self {
+                cellar,
+                name,
+                inbox: ours.clone(),
+                wants_storing: true,
+                live: None,
+                last_request: Instant::now(),
+            };
+            if catch_unwind(AssertUnwindSafe(|| worker.serve())).is_err() {
                 ours.abandon();
             }
         };
@@ -76,7 +85,8 @@ impl Worker {
             Some(live) => live,
             None => {
                 self.name.as_deref().map_or(Ok(()), check_name)?;
-                self.live.insert(Live::open(&self.cellar, self.name.as_deref(), create, self.inbox.clone())?)
+                let name = self.name.as_deref().filter(|_| self.wants_storing);
+                self.live.insert(Live::open(&self.cellar, name, create, self.inbox.clone())?)
             }
         };
         let result = work(live);
@@ -92,7 +102,14 @@ impl Worker {
 
     pub fn run(&mut self, cell: Cell, cancels: u64) -> Result<CellResult> {
         let cwd = cell.check()?;
-        self.with_live(true, |live| live.run(&cell, cwd, cancels))
+        self.wants_storing = cell.store.unwrap_or(self.wants_storing);
+        let moved = self.move_as_wanted();
+        self.with_live(true, |live| {
+            if let Err(error) = moved {
+                live.warn(format!("warning[PTC-R003]: the session stays where it is for now: {error}"));
+            }
+            live.run(&cell, cwd, cancels)
+        })
     }
 
     pub fn edit(&mut self, edits: &CellEdits, expected: Option<u64>, cell: Cell, cancels: u64) -> Result<CellResult> {
@@ -121,25 +138,27 @@ impl Worker {
         result
     }
 
-    pub fn store_as(&mut self, name: Option<String>) {
-        if let Some(live) = &mut self.live
-            && let Err(error) = live.move_to(name.as_deref())
-        {
-            return live.warn(format!("warning[PTC-R003]: the session stays where it is: {error}"));
-        }
-        self.name = name;
+    fn move_as_wanted(&mut self) -> Result<()> {
+        let name = self.name.as_deref().filter(|_| self.wants_storing);
+        let misplaced = self.live.as_mut().filter(|live| live.claim.is_some() != name.is_some());
+        misplaced.map_or(Ok(()), |live| live.move_to(name))
     }
 
     pub fn close(&mut self) -> Result<Vec<String>> {
+        self.move_as_wanted()?;
         self.if_loaded(Live::wind_down).inspect(|_| self.unload())
     }
 
     pub fn unload(&mut self) {
-        self.live = None;
+        (self.live, self.wants_storing) = (None, true);
     }
 
     pub fn delete(&mut self) -> Result<()> {
+        let was_loaded = self.live.is_some();
         self.unload();
-        self.name.as_ref().map_or(Ok(()), |name| self.cellar.0.store.delete(name, None))
+        match self.name.as_ref().map_or(Ok(()), |name| self.cellar.0.store.delete(name, None)) {
+            Err(Error::NoSuchSession(_)) if was_loaded => Ok(()),
+            deleted => deleted,
+        }
     }
 }

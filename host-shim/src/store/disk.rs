@@ -130,7 +130,19 @@ impl Drop for FileAppender {
     }
 }
 
-type MemoryFile = Arc<Mutex<Vec<u8>>>;
+type MemoryFile = Arc<Mutex<SharedBytes>>;
+
+/// Copied only if it changes while someone reads it.
+#[derive(Clone, Default)]
+struct SharedBytes(Arc<Vec<u8>>);
+
+impl std::ops::Deref for SharedBytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
 
 /// Holds the history of a session that is not stored.
 #[derive(Default)]
@@ -156,7 +168,7 @@ impl Disk for Memory {
     }
 
     fn truncate(&self, name: &str, len: u64) -> io::Result<()> {
-        self.file(name).map(|file| file.lock().truncate(len as usize))
+        self.file(name).map(|file| Arc::make_mut(&mut file.lock().0).truncate(len as usize))
     }
 
     fn rename(&self, from: &str, to: &str) -> io::Result<()> {
@@ -182,7 +194,7 @@ struct MemoryAppender(MemoryFile);
 
 impl Write for MemoryAppender {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.lock().write(bytes)
+        Arc::make_mut(&mut self.0.lock().0).write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -10,6 +10,7 @@ mod temp_folder;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -37,8 +38,16 @@ pub struct Manifest {
     pub name: String,
     /// The hash of the engine whose memory the records change.
     pub engine: String,
-    /// Makes the name of the session's scratch folder unguessable.
+    /// Makes the name of the session's temp folder unguessable.
     pub token: u64,
+    /// Those of the sessions that it was forked from, since a variable may hold a path in their folders.
+    inherited: Vec<u64>,
+}
+
+impl Manifest {
+    fn tokens(&self) -> impl Iterator<Item = u64> {
+        self.inherited.iter().copied().chain([self.token])
+    }
 }
 
 /// A stored session, as `cellar session list` shows it.
@@ -123,17 +132,10 @@ impl Store {
         folder.parent().map_or(Ok(()), private::sync_folder)
     }
 
-    fn publish_session(
-        &self,
-        name: &str,
-        engine: &str,
-        token: u64,
-        fill: impl FnOnce(&Path) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let manifest = Manifest { name: name.to_owned(), engine: engine.to_owned(), token };
-        let mut bytes = postcard::to_extend(&manifest, MANIFEST_MAGIC.to_vec()).map_err(io::Error::other)?;
+    fn publish_session(&self, manifest: &Manifest, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
+        let mut bytes = postcard::to_extend(manifest, MANIFEST_MAGIC.to_vec()).map_err(io::Error::other)?;
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        self.publish(&self.session_folder(name), |folder| {
+        self.publish(&self.session_folder(&manifest.name), |folder| {
             write_durably(&folder.join(MANIFEST), &bytes)?;
             fill(folder)
         })
@@ -165,7 +167,8 @@ impl Store {
         }
         let _catalog = self.lock_catalog()?;
         self.publish_engine(engine)?;
-        if self.exists(name) { Ok(()) } else { self.publish_session(name, &engine.id, token, |_| Ok(())) }
+        let manifest = Manifest { name: name.to_owned(), engine: engine.id.clone(), token, inherited: Vec::new() };
+        if self.exists(name) { Ok(()) } else { self.publish_session(&manifest, |_| Ok(())) }
     }
 
     pub fn exists(&self, name: &str) -> bool {
@@ -208,19 +211,24 @@ impl Store {
             let link = |file: &str| private::link_or_copy(&parent.folder.join(file), &folder.join(file));
             log.fork(state, &Folder(folder.to_owned()), link)
         };
-        let publish = |token| self.publish_session(name, &parent.manifest.engine, token, share);
+        let inherited = parent.manifest.tokens().filter(|&token| temp_folder::has_files(token)).collect();
+        let engine = parent.manifest.engine.clone();
+        let publish =
+            |token| self.publish_session(&Manifest { name: name.to_owned(), engine, token, inherited }, share);
         getrandom::u64().map_err(io::Error::from).and_then(publish).map_err(|error| Error::storage(name, error))
     }
 
-    /// Its scratch folder goes too, unless that has the token `kept`.
+    /// Its temp folders go too, but for the one with the token `kept` and those that other sessions name.
     pub fn delete(&self, name: &str, kept: Option<u64>) -> Result<()> {
         let lock = self.lock_session(name)?;
         let folder = self.session_folder(name);
         let delete = || {
             let _catalog = self.lock_catalog()?;
-            if let Some(manifest) = read_manifest(&folder).ok().filter(|manifest| Some(manifest.token) != kept) {
-                TempFolder::new(manifest.token, true).remove();
-            }
+            let others = self.session_folders()?.into_iter().filter(|other| *other != folder);
+            let mut kept = HashSet::<_>::from_iter(kept);
+            others.filter_map(|other| read_manifest(&other).ok()).for_each(|other| kept.extend(other.tokens()));
+            let tokens = read_manifest(&folder).map(|manifest| Vec::from_iter(manifest.tokens())).unwrap_or_default();
+            tokens.into_iter().filter(|token| !kept.contains(token)).for_each(temp_folder::remove);
             // Windows cannot move a folder with an open file in it.
             let _lock = cfg!(unix).then_some(lock);
             fs::rename(&folder, self.staging())?;

@@ -280,3 +280,28 @@ fn undo_and_checkpoints_survive_compaction() {
     let stored: usize = disk.list().expect("a listing").iter().map(|name| disk.read(name).expect("a file").len()).sum();
     assert!(stored < 60_000, "{stored} bytes are stored");
 }
+
+fn append_to(log: &mut Log, fill: u8, label: Option<&str>) {
+    log.append(Step::Cell { source: "", ok: true }, label, &[fill; 300], std::slice::from_ref(&(0..300)))
+        .expect("a record");
+}
+
+#[test]
+fn forks_do_not_put_off_compaction() {
+    let mut log = Log::open(Arc::new(Memory::default()), SMALL).expect("the session opens").0;
+    for fill in 0..=255 {
+        append_to(&mut log, fill, None);
+        log.fork(log.head_id(), &Memory::default(), |_| Ok(())).expect("a fork");
+    }
+    assert!(log.stored_bytes() < 30_000, "{} bytes are stored", log.stored_bytes());
+}
+
+#[test]
+fn a_label_outlasts_the_undo_of_its_cell() {
+    let retention = Retention { bytes: u64::MAX, labelled_steps: 1, ..SMALL };
+    let mut log = Log::open(Arc::new(Memory::default()), retention).expect("the session opens").0;
+    append_to(&mut log, 1, Some("undone"));
+    assert!(log.undo(std::num::NonZeroUsize::MIN, None).expect("an undo"));
+    (0..100).for_each(|fill| append_to(&mut log, fill, None));
+    assert!(log.find_label("undone").is_some());
+}

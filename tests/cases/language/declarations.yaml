@@ -464,3 +464,21 @@
     - code: const api = { run() { return h() } }; function h() { return 6 }; api.run()
       value: 6
       logs: []
+
+- name: a closure that a default calls sees the pattern's earlier names
+  cells:
+    - { code: "const { a, sum = [1].map(n => n + a)[0] } = { a: 1 }; sum", value: 2 }
+    - { code: "const { a, [(() => a)()]: found, later = () => a } = { a: 'b', b: 3 }; found", value: 3 }
+    - { code: "a = 4; later()", value: 4 }
+
+- name: protected mode hoists the last of two functions
+  cells:
+    - code: function f() { return 1 }; var early = f(); function f() { return 2 }; early
+      bindingUpdates: protected
+      value: 2
+
+- name: a name that was only assigned is listed, and a declaration keeps its value
+  cells:
+    - code: total = 5; other = [1]; const declared = 0
+    - { code: "(await repl.bindings()).map(({ name, preview }) => `${name} ${preview}`)", value: [declared 0, "other [ 1 ]", total 5] }
+    - { code: "let total; var other; [total, other]", value: [5, [1]] }

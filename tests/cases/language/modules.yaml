@@ -411,3 +411,45 @@
     - code: (await import('./one.mjs')).got
       value: 1
       logs: []
+
+- name: a dot names a folder, even beside a file of that name
+  files:
+    lib.js: "module.exports = 'file'"
+    lib/index.js: "module.exports = 'folder'"
+    lib/deep/use.js: "module.exports = [require('..'), require('../.'), require('../../lib')]"
+  cells:
+    - { code: "require('./lib/deep/use.js')", value: [folder, folder, file] }
+
+- name: exports cannot lead to another package
+  files: { node_modules/loop/package.json: '{ "name": "loop", "exports": { "./x": "loop/x" } }' }
+  cells:
+    - { code: "require('loop/x')", error_has: [ERR_INVALID_PACKAGE_TARGET] }
+
+- name: import.meta.resolve joins URLs as they are
+  cells:
+    - code: |
+        const here = import.meta.resolve('./')
+        ;[here.at(-1), import.meta.resolve('./a.js?x=1').slice(here.length), import.meta.resolve('https://a.test/b')]
+      value: [/, "a.js?x=1", "https://a.test/b"]
+
+- name: a TypeScript file names others as tsc lets it
+  files:
+    main.ts: "import { a } from './a'; import { b } from './b.js'; import { c } from './c'; export const sum = a + b + c"
+    a.ts: "export const a: number = 1"
+    b.ts: "export const b: number = 2"
+    c/index.ts: "export const c: number = 4"
+    plain.mjs: "import './a'"
+  cells:
+    - { code: "import { sum } from './main.ts'; sum", value: 7 }
+    - { code: "import './plain.mjs'", error_has: [ERR_MODULE_NOT_FOUND, "Did you mean 'a.ts'?"] }
+
+- name: a file's missing export, and module syntax in CommonJS, are named
+  files:
+    empty.mjs: "export {}"
+    imports.mjs: "import { gone } from './empty.mjs'"
+    exports.mjs: "export { gone as here } from './empty.mjs'"
+    mixed.cjs: "import './empty.mjs'"
+  cells:
+    - { code: "import './imports.mjs'", error_has: ["'./empty.mjs' does not provide an export named 'gone'"] }
+    - { code: "import './exports.mjs'", error_has: ["'./empty.mjs' does not provide an export named 'gone'"] }
+    - { code: "require('./mixed.cjs')", error_has: [Cannot use import statement outside a module, mixed.cjs] }

@@ -36,7 +36,7 @@
   files: { spin.cjs: "exports.spin = () => { for (;;); }; exports.make = () => new (class Thing { n = 1 })" }
   cells:
     - code: "const { spin, make } = require('bridge:./spin.cjs'), thing = make()"
-    - { code: spin(), timeoutMs: 500, error_has: [rolled-back] }
+    - { code: spin(), timeoutMs: 500, error_has: [rolled-back, "effects: ran code in Node (not undone)"] }
     - { code: thing.n, error_has: [ERR_CELLAR_HANDLE_LOST, rolled back] }
     - { code: make(), text: "Thing { n: 1 }" }
 

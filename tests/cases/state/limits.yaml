@@ -105,3 +105,11 @@
       error_has: [timed out]
     - code: fs.readFileSync('log', 'utf8')
       value: done
+
+- name: an earlier cell's callback that runs away during a later cell is named
+  cells:
+    - code: "let spins = false; void setInterval(() => { while (spins); }, 5)"
+    - code: "spins = true; await new Promise(done => setTimeout(done, 1e6))"
+      timeoutMs: 300
+      error_has: [rolled-back]
+      logs_has: [an earlier cell's timer]

@@ -85,3 +85,13 @@
       error_has: [Hooking into the loader by replacing _load is not available]
     - code: "require('child_process').spawnSync('true', { stdio: [0, 1, 2, 'pipe'] })"
       error_has: [fourth stream]
+
+- name: a package is found in the cell that missed it and then installed it
+  cells:
+    - code: |
+        const fs = require('fs'), missed = await import('late').catch(error => error.code)
+        fs.mkdirSync('node_modules/late', { recursive: true })
+        fs.writeFileSync('node_modules/late/package.json', '{ "exports": "./main.mjs" }')
+        fs.writeFileSync('node_modules/late/main.mjs', 'export default 1')
+        return [missed, (await import('late')).default]
+      value: [ERR_MODULE_NOT_FOUND, 1]

@@ -27,3 +27,13 @@
     - code: import { one } from './gone.mjs'; const kept = 5; require('fs').rmSync('gone.mjs')
     - export and import
     - { code: kept, value: 5 }
+
+- name: a frozen class does not cost the other variables
+  cells:
+    - code: |
+        class Color { static RED = 1; static { Object.freeze(this) } }
+        class Palette { static colors = []; static { Object.freeze(this) } }
+        const one = () => 1, keep = { one, closed: Object.preventExtensions({ n: 2 }) }
+    - export and import
+    - code: "[Color.RED, keep.one(), Object.isExtensible(keep.closed), require('fs').readFileSync('import.log', 'utf8').trim()]"
+      value: [1, 1, false, "warning: Palette is frozen, so its static data is as it was declared"]

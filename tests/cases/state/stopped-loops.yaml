@@ -25,3 +25,21 @@
         void (async () => { for (;;) { await delay(5); onTick('tick') } })()
     - { code: await delay(1e6), timeoutMs: 100, error_has: [timed out] }
     - { code: "await new Promise(resolve => { onTick = resolve })", value: tick }
+
+- name: a stopped loop stays stopped after a restart
+  cells:
+    - code: |
+        const delay = time => new Promise(done => setTimeout(done, time))
+        let rounds = 0
+        async function poll() { for (;; rounds++) try { await delay(5) } catch {} }
+    - { code: await poll(), timeoutMs: 200, error_has: [timed out] }
+    - restart
+    - { code: "const before = rounds; await delay(100); rounds - before", value: 0 }
+
+- name: a reaction to a loss that runs away does so only once
+  cells:
+    - code: "void new Promise(done => setTimeout(done, 1e6)).catch(() => { console.log('spinning'); for (;;); })"
+    - restart
+    - { code: "1", timeoutMs: 200, logs_has: [spinning] }
+    - restart
+    - { code: "2", logs: [] }

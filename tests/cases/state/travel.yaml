@@ -180,3 +180,44 @@
     - close
     - code: fs.writeFileSync(path, 'x'); fs.rmSync(path); 1
       value: 1
+
+- name: a cell may restore a checkpoint and then delete or replace it
+  cells:
+    - code: "let x = 1; await repl.state({ action: 'save', name: 'a' })"
+    - code: "x = 2; await repl.state({ action: 'restore', name: 'a' }); await repl.state({ action: 'save', name: 'a' })"
+    - { code: x, value: 1 }
+    - code: "await repl.state({ action: 'restore', name: 'a' }); await repl.state({ action: 'delete', name: 'a' })"
+    - { code: "[x, (await repl.state({ action: 'list' })).names]", value: [2, []] }
+
+- name: a promise hears of its timer's loss also when the session is closed first
+  cells:
+    - code: "const fired = new Promise(done => setTimeout(done, 150)).then(() => 'fired', error => error.code)"
+    - { code: "await fired; for (;;);", timeoutMs: 1000, error_has: [rolled-back] }
+    - close
+    - { code: "['fired', 'ERR_CELLAR_HANDLE_LOST'].includes(await fired)", value: true }
+
+- name: a fork keeps the temp files of a parent that is deleted
+  cells:
+    - code: "const fs = require('fs'), note = require('os').tmpdir() + '/note'; fs.writeFileSync(note, 'kept')"
+    - fork
+    - fork
+    - { code: "const text = fs.readFileSync(note, 'utf8'); fs.rmSync(require('path').dirname(note), { recursive: true }); text", value: kept }
+
+- name: a rollback takes back what was read from an open file
+  files: { digits.txt: "0123456789" }
+  cells:
+    - code: |
+        const fs = require('fs'), file = fs.openSync('digits.txt'), bytes = Buffer.alloc(2)
+        const next = () => (fs.readSync(file, bytes), String(bytes))
+        next()
+    - { code: "next(); next(); for (;;);", timeoutMs: 200, error_has: [rolled-back] }
+    - { code: next(), value: "23" }
+
+- name: a write that a rollback would repeat fails instead
+  cells:
+    - code: |
+        const fs = require('fs'), out = fs.createWriteStream('paid.txt'), failed = require('events').once(out, 'error')
+        await require('events').once(out, 'open')
+        out.cork(); out.write('once')
+    - { code: "out.uncork(); await new Promise(done => out.write('', done)); for (;;);", timeoutMs: 200, error_has: [rolled-back] }
+    - { code: "out.end(); [(await failed)[0].code, fs.readFileSync('paid.txt', 'utf8')]", value: [ERR_CELLAR_HANDLE_LOST, once] }

@@ -122,7 +122,8 @@ pub fn install(class: &'static str, make: Make, context: &mut Context) -> JsResu
     define(&constructor, js_string!("supportedLocalesOf"), Shared::of(context).supported_locales.clone());
 
     let method = |name: &'static str, length| {
-        let body = NativeFunction::from_copy_closure(move |this, args, context| invoke(class, name, this, args, context));
+        let body =
+            NativeFunction::from_copy_closure(move |this, args, context| invoke(class, name, this, args, context));
         define(&prototype, JsString::from(name), function(name, length, body, context));
     };
     method("resolvedOptions", 0);

@@ -1,9 +1,8 @@
 //! Locale data: what Boa carries, and what only ICU4X's experimental crate has.
 
+pub use boa_icu_provider::buffer as common;
 use icu_locale::Locale;
 use icu_provider::prelude::*;
-
-pub use boa_icu_provider::buffer as common;
 
 /// Only the markers named below are linked in.
 pub struct Experimental;

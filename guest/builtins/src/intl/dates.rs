@@ -19,9 +19,9 @@ use writeable::adapters::LossyWrap;
 use super::Shared;
 use super::class::Format;
 use super::data::common;
-use super::fallback::unsupported;
 use super::date_pattern::{Fields, run_of, standard};
 use super::digits::numbering_system;
+use super::fallback::unsupported;
 use super::options::{Options, Resolved};
 use super::parts::Parts;
 

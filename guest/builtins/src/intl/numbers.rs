@@ -10,8 +10,8 @@ use icu_decimal::options::GroupingStrategy;
 
 use super::class::Format;
 use super::data::common;
-use super::fallback::unsupported;
 use super::digits::{Digits, numbering_system};
+use super::fallback::unsupported;
 use super::options::{Options, Resolved};
 use super::parts::Parts;
 use super::rounding::Rounding;

@@ -9,8 +9,8 @@ use icu_locale::Locale;
 
 use super::class::Format;
 use super::data::{Data, load};
-use super::fallback::unsupported;
 use super::digits::{Digits, numbering_system};
+use super::fallback::unsupported;
 use super::options::{Options, Resolved};
 use super::parts::{NUMBER, Parts};
 use super::rounding::Rounding;

@@ -14,8 +14,8 @@ use icu_locale::Locale;
 use icu_plurals::{PluralCategory, PluralOperands};
 
 use super::data::{Data, load, load_ranked};
-use super::fallback::unsupported;
 use super::digits::Digits;
+use super::fallback::unsupported;
 use super::options::Options;
 use super::parts::{NUMBER, Parts};
 

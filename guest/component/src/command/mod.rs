@@ -127,13 +127,8 @@ impl Session<'_> {
                 return Err(format!("cannot load {path}"));
             }
         }
-        let mut is_fine = !sources.is_empty() || self.run_input()?;
-        for source in sources {
-            is_fine &= match source {
-                Source::Code(code) => self.run_cell(code, None),
-                Source::File(path) => self.run_cell(read_text(self.host, &path)?, self.host.real_path(&path).ok()),
-            };
-        }
+        let ran = if sources.is_empty() { self.run_input() } else { self.run_sources(sources) };
+        let is_fine = ran == Ok(true);
         while is_fine
             && self.host.is_kept_alive()
             && let Some(event) = self.host.next_event()
@@ -142,7 +137,18 @@ impl Session<'_> {
         }
         self.repl.flush_warnings();
         save.map_or(Ok(()), |path| self.save(&path))?;
-        Ok(self.repl.exit(!is_fine) == 0)
+        ran.map(|_| self.repl.exit(!is_fine) == 0)
+    }
+
+    fn run_sources(&mut self, sources: Vec<Source>) -> Result<bool, String> {
+        let mut is_fine = true;
+        for source in sources {
+            is_fine &= match source {
+                Source::Code(code) => self.run_cell(code, None),
+                Source::File(path) => self.run_cell(read_text(self.host, &path)?, self.host.real_path(&path).ok()),
+            };
+        }
+        Ok(is_fine)
     }
 
     fn run_input(&mut self) -> Result<bool, String> {
@@ -161,7 +167,7 @@ impl Session<'_> {
         let step = self.repl.start(Cell {
             file,
             presentation: Presentation::Terminal(false),
-            ..cellar_repl::plain_cell(source)
+            ..cellar_repl::unlimited_cell(source)
         });
         self.see_through(step)
     }

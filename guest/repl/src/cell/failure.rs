@@ -139,6 +139,7 @@ fn effects(interruption: &Interruption) -> Option<String> {
             Effect::ToolCall(name) => format!("called tool {name}"),
             Effect::FileChange(path) => format!("changed {}", js::shorten(path, 300)),
             Effect::Command(line) => format!("ran `{}`", js::shorten(line, 300)),
+            Effect::Bridge => return "ran code in Node".to_owned(),
         };
         if *count > 1 { format!("{what} ({count} times)") } else { what }
     };
@@ -151,7 +152,7 @@ pub fn interruption(interruption: &Interruption) -> Diagnostic {
     let (kind, what, help) = reason(&interruption.reason);
     let mut diagnostic = Diagnostic { kind, ..Diagnostic::new(Code::Stopped, format!("the cell {what}"), None) };
     diagnostic.notes.extend(effects(interruption).map(|effects| ("effects", effects)));
-    diagnostic.help.extend(help.map(str::to_owned));
+    diagnostic.help = help.map(str::to_owned);
     diagnostic
 }
 

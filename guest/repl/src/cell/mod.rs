@@ -96,7 +96,7 @@ pub fn start(cell: Cell, state: &Rc<State>, context: &mut Context) -> Step {
 }
 
 /// A cell with no limits on its result, such as one that Cellar writes itself.
-pub fn internal(source: String) -> Cell {
+pub fn unlimited(source: String) -> Cell {
     Cell {
         source,
         file: None,

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use boa_engine::builtins::map::ordered_map::OrderedMap;
+use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::builtins::set::ordered_set::OrderedSet;
+use boa_engine::context::intrinsics::{StandardConstructor, StandardConstructors};
 use boa_engine::object::IntegrityLevel;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyDescriptor;
@@ -23,8 +25,13 @@ pub struct Builder {
     waiting: Vec<(usize, Node)>,
 }
 
-fn construct(class: &str, args: &[JsValue], context: &mut Context) -> JsResult<JsObject> {
-    context.global_object().get(js::key(class), context)?.to_object(context)?.construct(args, None, context)
+/// It goes by the original class, since fake timers and the like replace the global.
+fn construct(
+    class: fn(&StandardConstructors) -> &StandardConstructor,
+    args: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsObject> {
+    class(context.intrinsics().constructors()).constructor().construct(args, None, context)
 }
 
 impl Builder {
@@ -106,24 +113,27 @@ impl Builder {
         Ok(Some(match kind {
             Kind::Object => js::object([], context),
             Kind::Array { .. } => JsArray::new(context)?.into(),
-            Kind::Map(_) => construct("Map", &[], context)?,
-            Kind::Set(_) => construct("Set", &[], context)?,
-            Kind::Date(time) => construct("Date", &[(*time).into()], context)?,
-            Kind::RegExp { source, flags } => {
-                construct("RegExp", &[source, flags].map(|text| JsString::from(text).into()), context)?
-            }
-            Kind::Error => construct("Error", &[], context)?,
+            Kind::Map(_) => construct(StandardConstructors::map, &[], context)?,
+            Kind::Set(_) => construct(StandardConstructors::set, &[], context)?,
+            Kind::Date(time) => construct(StandardConstructors::date, &[(*time).into()], context)?,
+            Kind::RegExp { source, flags } => construct(
+                StandardConstructors::regexp,
+                &[source, flags].map(|text| JsString::from(text).into()),
+                context,
+            )?,
+            Kind::Error => construct(StandardConstructors::error, &[], context)?,
             Kind::Bytes(bytes) => js::array_buffer(bytes, context)?,
             Kind::View { class, buffer, offset, length }
                 if class == "DataView" || class.ends_with("Array") && class.len() > 5 =>
             {
-                let size = context
-                    .global_object()
-                    .get(js::key(class), context)?
-                    .to_object(context)?
-                    .get(js::key("BYTES_PER_ELEMENT"), context)?;
+                let class = context.global_object().get(js::key(class), context)?.to_object(context)?;
+                let size = class.get(js::key("BYTES_PER_ELEMENT"), context)?;
                 let count = f64::from(*length) / size.as_number().unwrap_or(1.0);
-                construct(class, &[self.object(*buffer)?.clone().into(), (*offset).into(), count.into()], context)?
+                class.construct(
+                    &[self.object(*buffer)?.clone().into(), (*offset).into(), count.into()],
+                    None,
+                    context,
+                )?
             }
             Kind::View { .. } => return malformed(),
             Kind::Boxed(value) => self.value(value, context)?.to_object(context)?,
@@ -170,6 +180,10 @@ impl Builder {
             Integrity::Extensible => Ok(true),
             Integrity::Frozen => object.set_integrity_level(IntegrityLevel::Frozen, context),
             Integrity::Sealed => object.set_integrity_level(IntegrityLevel::Sealed, context),
+            Integrity::NotExtensible => {
+                OrdinaryObject::prevent_extensions(&JsValue::undefined(), &[object.clone().into()], context)
+                    .map(|_| true)
+            }
         }
         .map(drop)
     }
@@ -177,13 +191,11 @@ impl Builder {
     pub(super) fn define(&self, object: &JsObject, properties: &[Property], context: &mut Context) -> JsResult<()> {
         for Property { key, value, is_enumerable } in properties {
             let key = self.value(key, context)?.to_property_key(context)?;
-            let mut property = PropertyDescriptor::builder()
-                .value(self.value(value, context)?)
-                .writable(true)
-                .enumerable(*is_enumerable);
-            // One that the object was made with, such as `lastIndex`, may not be configurable.
+            let mut property =
+                PropertyDescriptor::builder().value(self.value(value, context)?).enumerable(*is_enumerable);
+            // One that the object was made with, such as `lastIndex`, keeps its attributes.
             if !object.borrow().properties().contains_key(&key) {
-                property = property.configurable(true);
+                property = property.writable(true).configurable(true);
             }
             object.define_property_or_throw(key, property, context)?;
         }

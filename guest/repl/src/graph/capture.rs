@@ -219,7 +219,7 @@ impl Capturer {
             () if !is_snapshot || object.is_extensible(context)? => Integrity::Extensible,
             () if object.test_integrity_level(IntegrityLevel::Frozen, context)? => Integrity::Frozen,
             () if object.test_integrity_level(IntegrityLevel::Sealed, context)? => Integrity::Sealed,
-            () => Integrity::Extensible,
+            () => Integrity::NotExtensible,
         };
         Ok(Node { kind, prototype, properties, integrity })
     }

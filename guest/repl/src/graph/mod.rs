@@ -124,6 +124,7 @@ enum Integrity {
     Extensible,
     Frozen,
     Sealed,
+    NotExtensible,
 }
 
 pub fn structured_clone(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

@@ -44,7 +44,7 @@ impl Restore {
     /// Each piece of code is a cell of its own, so that one that fails costs no other variable.
     fn go_on(mut self, state: &Rc<State>, context: &mut Context) -> Step {
         while let Some((name, source)) = self.code.pop() {
-            match cell::start_then(cell::internal(source), None, state, context) {
+            match cell::start_then(cell::unlimited(source), None, state, context) {
                 Step::Done(outcome) => self.note(name, &outcome),
                 Step::Waiting => {
                     state.cells.follow_with(Box::new(move |outcome, state, context| {
@@ -55,7 +55,7 @@ impl Restore {
                 }
             }
         }
-        cell::start_then(cell::internal(String::new()), Some(Box::new(|context| self.join(context))), state, context)
+        cell::start_then(cell::unlimited(String::new()), Some(Box::new(|context| self.join(context))), state, context)
     }
 
     fn note(&mut self, name: String, outcome: &Outcome) {
@@ -76,11 +76,12 @@ impl Restore {
         for variable in &self.variables {
             match (&variable.content, look_up(&variable.name, context)) {
                 (Content::Definition { statics, members, .. }, Some(function)) => {
-                    self.builder.define(&function, statics, context)?;
-                    if let Some(prototype) =
-                        js::own_data(&function, &js::key("prototype")).and_then(JsValue::into_object)
-                    {
-                        self.builder.define(&prototype, members, context)?;
+                    let prototype = js::own_data(&function, &js::key("prototype")).and_then(JsValue::into_object);
+                    let defined = self.builder.define(&function, statics, context).and_then(|()| {
+                        prototype.map_or(Ok(()), |prototype| self.builder.define(&prototype, members, context))
+                    });
+                    if defined.is_err() {
+                        warn(&format!("{} is frozen, so its static data is as it was declared", variable.name));
                     }
                 }
                 _ => declare(variable, &self.builder, &state, context)?,

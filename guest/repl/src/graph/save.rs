@@ -1,18 +1,16 @@
 //! Makes a portable snapshot, and names the variables that it cannot carry.
 
-use super::capture::{Capturer, Failure, global_name};
-use super::snapshot::{Content, Snapshot, Variable};
-use super::{Node, Property, Value};
-use crate::scope::{self, Binding, Made};
-use crate::state::State;
-use crate::{js, realm};
 use boa_engine::object::Internals;
 use boa_engine::{Context, JsObject, JsValue};
 use cellar_abi::snapshot::{Omission, Saved};
 use cellar_syntax::cell::Kind as Declared;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
+
+use super::capture::{Capturer, Failure, global_name};
+use super::snapshot::{Content, Snapshot, Variable};
+use crate::scope::{self, Binding, Made};
+use crate::state::State;
+use crate::{js, realm};
 
 pub fn save(state: &State, context: &mut Context) -> Saved {
     let (mut bindings, globals) = (state.scope.bindings(), realm::added_globals(context));

@@ -2,18 +2,9 @@
 
 use std::borrow::Cow;
 
-use boa_engine::object::Internals;
-use boa_engine::{Context, JsObject, JsValue};
-use cellar_abi::snapshot::{Omission, Saved};
-use cellar_syntax::cell::Kind as Declared;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::capture::{Capturer, Failure, global_name};
 use super::{Node, Property, Value};
-use crate::scope::{self, Binding, Made};
-use crate::state::State;
-use crate::{js, realm};
 
 pub const MAGIC: &[u8] = b"CELLARSNAP";
 const VERSION: u8 = 1;

@@ -14,11 +14,13 @@ use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction};
 use cellar_abi::run_code::ValueLimits;
 
+pub use self::errors::inherits_from_error;
 pub use self::format::format;
 pub use self::layout::width;
 pub use self::names::{boxed_type, class_name};
 pub use self::options::Options;
 use self::options::{Compact, Style};
+pub use self::primitives::plural;
 use crate::js;
 use crate::json::Budget;
 

@@ -111,11 +111,7 @@ impl Inspector<'_> {
     }
 
     fn keys(&mut self, object: &JsObject, internals: &Internals) -> JsResult<Vec<PropertyKey>> {
-        let mut keys = match internals {
-            Internals::Module => object.own_property_keys(self.context)?,
-            Internals::Array | Internals::Arguments | Internals::View { .. } => object.borrow().shape().keys(),
-            _ => js::ordinary_keys(object),
-        };
+        let mut keys = js::named_keys(object, internals, self.context)?;
         let is_enumerable =
             |key: &PropertyKey| object.borrow().properties().get(key).is_none_or(|own| own.expect_enumerable());
         keys.retain(|key| self.options.show_hidden || is_enumerable(key));

@@ -1,24 +1,15 @@
 //! A cell's own imports, which are all linked before any runs.
 
-use super::commonjs::{self, require_builtin};
-use super::esm::{Found, find, link};
-use super::resolve::Mode;
-use super::sources::{DATA_PREFIX, Script};
-use super::synthetic::no_export;
-use super::{BRIDGE_PREFIX, Format, Location, Modules, load_bridged, paths};
-use crate::state::State;
-use crate::{globals, js};
-use boa_engine::builtins::promise::PromiseState;
 use boa_engine::host_scope::HostValue;
-use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer, SyntheticModuleInitializer};
-use boa_engine::object::builtins::JsPromise;
-use boa_engine::property::PropertyKey;
-use boa_engine::{
-    Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, Module, NativeFunction, Source,
-};
+use boa_engine::{Context, JsResult, JsString, JsValue, Module, NativeFunction};
 use cellar_syntax::cell::Import;
-use std::cell::RefCell;
-use std::rc::Rc;
+
+use super::Format;
+use super::commonjs::{self};
+use super::esm::{Found, find, link};
+use super::synthetic::no_export;
+use crate::js;
+use crate::state::State;
 
 /// One of a cell's imports, found and checked but not yet run.
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction, Source};
+use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction};
 
 use super::resolve::{Mode, node_modules};
 use super::sources::Script;
@@ -207,6 +207,13 @@ pub fn prepare(path: &str, format: Format, modules: &Modules, context: &mut Cont
                         && ["import", "export", "await"].iter().any(|word| source.contains(word)) =>
                 {
                     return Ok(None);
+                }
+                Err(_) if esm::parse_module(path, &source, context).is_ok() => {
+                    let message = format!(
+                        "Cannot use import statement outside a module: {path} is CommonJS, by its extension or the \
+                         \"type\" in package.json"
+                    );
+                    return Err(JsNativeError::syntax().with_message(message).into());
                 }
                 Err(error) => return Err(error),
             }

@@ -1,20 +1,15 @@
 //! `import`: ES modules on Boa's own loader, and every other kind made to look like one.
 
-use super::meta::fill_meta;
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use boa_engine::builtins::promise::PromiseState;
-use boa_engine::host_scope::HostValue;
-use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer, SyntheticModuleInitializer};
+use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::property::PropertyKey;
-use boa_engine::{
-    Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, Module, NativeFunction, Source,
-};
-use cellar_syntax::cell::Import;
+use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsValue, Module, Source};
 
 use super::commonjs::{self, require_builtin};
+use super::meta::fill_meta;
 use super::resolve::Mode;
 use super::sources::{DATA_PREFIX, Script};
 use super::{BRIDGE_PREFIX, Format, Location, Modules, load_bridged, paths, synthetic};

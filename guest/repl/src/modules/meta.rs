@@ -1,22 +1,12 @@
 //! `import.meta`.
 
-use super::commonjs::{self, require_builtin};
+use boa_engine::{Context, JsArgs, JsObject, JsString, JsValue, NativeFunction};
+use url::Url;
+
 use super::resolve::Mode;
-use super::sources::{DATA_PREFIX, Script};
-use super::{BRIDGE_PREFIX, Format, Location, Modules, load_bridged, paths};
+use super::{Location, paths};
+use crate::js;
 use crate::state::State;
-use crate::{globals, js};
-use boa_engine::builtins::promise::PromiseState;
-use boa_engine::host_scope::HostValue;
-use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer, SyntheticModuleInitializer};
-use boa_engine::object::builtins::JsPromise;
-use boa_engine::property::PropertyKey;
-use boa_engine::{
-    Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, Module, NativeFunction, Source,
-};
-use cellar_syntax::cell::Import;
-use std::cell::RefCell;
-use std::rc::Rc;
 
 pub fn cell_meta(state: &State, context: &mut Context) -> JsObject {
     let meta = JsObject::with_null_proto();
@@ -28,11 +18,11 @@ pub fn cell_meta(state: &State, context: &mut Context) -> JsObject {
 pub(super) fn fill_meta(meta: &JsObject, file: &str, context: &mut Context) {
     let resolve = |_: &JsValue, args: &[JsValue], file: &JsString, context: &mut Context| {
         let (specifier, file) = (js::text(&args.get_or_undefined(0).to_string(context)?), js::text(file));
-        if paths::is_relative(&specifier) {
-            return Ok(js::string(&paths::to_url(&paths::join(
-                &paths::join(&file, ".."),
-                &paths::from_url(&specifier).0,
-            ))));
+        let is_url = Url::parse(&specifier).is_ok_and(|url| url.is_special());
+        if (is_url || paths::is_relative(&specifier) || specifier.starts_with('/'))
+            && let Ok(url) = Url::parse(&paths::to_url(&file)).and_then(|base| base.join(&specifier))
+        {
+            return Ok(js::string(url.as_str()));
         }
         Ok(js::string(&match State::of(context).modules.locate(&specifier, Some(&file), Mode::Import, context)? {
             Location::Builtin(name) => format!("node:{name}"),

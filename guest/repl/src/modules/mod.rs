@@ -155,7 +155,7 @@ impl Modules {
         }
         self.refresh(context)?;
         let importer = importer.map_or_else(|| self.cell_file(), str::to_owned);
-        match self.resolver.resolve(specifier, paths::parent(&importer).unwrap_or(&importer), mode) {
+        match self.resolver.resolve_from(specifier, &importer, mode) {
             Ok(builtin) if builtin.starts_with("node:") => self.locate(&builtin, None, mode, context),
             Ok(path) if needs_node(&path) => Ok(Location::Bridged(path)),
             Ok(path) => Ok(Location::File(path)),

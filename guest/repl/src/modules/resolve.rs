@@ -71,6 +71,13 @@ fn with_extensions(path: &str) -> impl Iterator<Item = String> {
     [""].into_iter().chain(REQUIRE_EXTENSIONS).map(move |extension| format!("{path}{extension}"))
 }
 
+fn typescript_spellings(path: String) -> Vec<String> {
+    match &*paths::extension(&path) {
+        "js" | "mjs" | "cjs" => vec![format!("{}ts", &path[..path.len() - 2])],
+        _ => [".ts", ".js", "/index.ts", "/index.js"].map(|ending| format!("{path}{ending}")).into(),
+    }
+}
+
 impl Resolver {
     pub fn forget(&self) {
         self.packages.take();
@@ -104,11 +111,25 @@ impl Resolver {
         Ok(package.and_then(|package| package.manifest["type"].as_str().map(str::to_owned)))
     }
 
+    /// As `resolve`, but a TypeScript file may also name another as `tsc` lets it.
+    pub fn resolve_from(&self, specifier: &str, importer: &str, mode: Mode) -> Resolved {
+        let folder = paths::parent(importer).unwrap_or(importer);
+        self.resolve(specifier, folder, mode).or_else(|failure| {
+            // The cell may install what is missing, and ask again.
+            self.forget();
+            let is_typescript = matches!(&*paths::extension(importer), "ts" | "mts" | "cts");
+            let spellings = typescript_spellings(join(folder, specifier));
+            let found = first_file(spellings.into_iter().filter(|_| is_typescript && paths::is_relative(specifier)))?;
+            found.and_then(|file| host().real_path(&file).ok()).ok_or(failure)
+        })
+    }
+
     /// The real path of a specifier's file, or `node:` and a name if a package maps it to one.
     pub fn resolve(&self, specifier: &str, folder: &str, mode: Mode) -> Resolved {
         let is_path = paths::is_relative(specifier) || paths::is_absolute(specifier);
         let found = if is_path {
-            self.file(&join(folder, specifier), specifier.ends_with('/'), mode)?
+            let is_folder = matches!(specifier.rsplit('/').next(), Some("" | "." | ".."));
+            self.file(&join(folder, specifier), is_folder, mode)?
         } else if specifier.starts_with('#') {
             Some(self.private_import(specifier, folder, mode)?)
         } else {
@@ -192,7 +213,7 @@ impl Resolver {
         let exports = &package.manifest["exports"];
         let found = match exports.as_object().filter(|map| map.keys().any(|key| key.starts_with('.'))) {
             Some(map) => self.mapped(package, map, subpath, mode)?,
-            None if subpath == "." => self.target(package, exports, None, mode)?.flatten(),
+            None if subpath == "." => self.target(package, exports, subpath, None, mode)?.flatten(),
             None => None,
         };
         let manifest = join(&package.folder, "package.json");
@@ -231,7 +252,7 @@ impl Resolver {
         mode: Mode,
     ) -> Resolved<Option<String>> {
         if let Some(target) = map.get(key).filter(|_| !key.contains('*')) {
-            return Ok(self.target(package, target, None, mode)?.flatten());
+            return Ok(self.target(package, target, key, None, mode)?.flatten());
         }
         let matches = map.iter().filter_map(|(pattern, target)| {
             let (start, end) = pattern.split_once('*')?;
@@ -239,7 +260,7 @@ impl Resolver {
             Some(((start.len(), pattern.len()), target, star))
         });
         match matches.max_by_key(|found| found.0) {
-            Some((_, target, star)) => Ok(self.target(package, target, Some(star), mode)?.flatten()),
+            Some((_, target, star)) => Ok(self.target(package, target, key, Some(star), mode)?.flatten()),
             None => Ok(None),
         }
     }
@@ -249,6 +270,7 @@ impl Resolver {
         &self,
         package: &Package,
         target: &Value,
+        key: &str,
         star: Option<&str>,
         mode: Mode,
     ) -> Resolved<Option<Option<String>>> {
@@ -256,18 +278,15 @@ impl Resolver {
         match target {
             Value::String(path) => {
                 let path = star.map_or_else(|| path.clone(), |star| path.replace('*', star));
+                // Only `imports` may lead to another package.
+                let is_bare = key.starts_with('#') && !paths::is_relative(&path) && !paths::is_absolute(&path);
                 match path.strip_prefix("./") {
                     Some(inside) if !inside.split(['/', '\\']).any(|part| matches!(part, ".." | "node_modules")) => {
                         Ok(Some(Some(join(&package.folder, &paths::from_url(inside).0))))
                     }
-                    None if path.starts_with("node:") => Ok(Some(Some(path))),
-                    None if super::NODE_BUILTINS.contains(&&*path) => Ok(Some(Some(format!("node:{path}")))),
-                    None if !paths::is_relative(&path)
-                        && !paths::is_absolute(&path)
-                        && package.manifest["name"] != *path =>
-                    {
-                        self.in_packages(&path, &package.folder, mode).map(|file| Some(Some(file)))
-                    }
+                    None if is_bare && path.starts_with("node:") => Ok(Some(Some(path))),
+                    None if is_bare && super::NODE_BUILTINS.contains(&&*path) => Ok(Some(Some(format!("node:{path}")))),
+                    None if is_bare => self.in_packages(&path, &package.folder, mode).map(|file| Some(Some(file))),
                     _ => fail(
                         "ERR_INVALID_PACKAGE_TARGET",
                         format!("Invalid target \"{path}\" in {}", join(&package.folder, "package.json")),
@@ -275,14 +294,16 @@ impl Resolver {
                 }
             }
             Value::Array(choices) => Ok(Some(
-                choices.iter().find_map(|choice| self.target(package, choice, star, mode).ok().flatten().flatten()),
+                choices
+                    .iter()
+                    .find_map(|choice| self.target(package, choice, key, star, mode).ok().flatten().flatten()),
             )),
             Value::Object(conditions) => {
                 let applying = conditions
                     .iter()
                     .filter(|(name, _)| ["node", "module-sync", "default", condition].contains(&&***name));
                 applying
-                    .map(|(_, target)| self.target(package, target, star, mode))
+                    .map(|(_, target)| self.target(package, target, key, star, mode))
                     .find_map(Result::transpose)
                     .transpose()
             }

@@ -22,7 +22,8 @@ pub(super) const NATIVES: &[(&str, Native)] = &[
     ("utf8Length", |args, _| Ok(utf8_of(&args.string(0)?).len().into())),
     // Both views may be of one buffer, which cannot be lent twice.
     ("compareBytes", |args, _| {
-        let first = args.bytes(0, |bytes| bytes.to_vec())?;
+        let enough = args.bytes(1, |second| second.len() + 1)?;
+        let first = args.bytes(0, |bytes| bytes[..bytes.len().min(enough)].to_vec())?;
         Ok((args.bytes(1, |second| (*first).cmp(second))? as i32).into())
     }),
     ("findBytes", |args, _| {

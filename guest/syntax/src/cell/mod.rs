@@ -139,7 +139,7 @@ pub fn compile(source: &str, options: Options) -> Result<Cell, SyntaxError> {
         lower::typescript(&mut program, marks, needs);
 
         let body = program.expect_module().body.into_iter().filter_map(ModuleItem::stmt).collect();
-        let body = top_level::rewrite(body, &declarations, &names, &stays);
+        let body = top_level::rewrite(body, &declarations, &names, options.stateful, &stays);
         let mut program = wrap(strict, load_imports(&imports, &names), body, &names);
         lower::finish(&mut program, marks, needs);
         hide_helpers(&mut program);

@@ -7,7 +7,7 @@ use swc_atoms::Atom;
 use swc_common::util::take::Take;
 use swc_common::{DUMMY_SP, Span};
 use swc_ecma_ast::*;
-use swc_ecma_utils::{ExprFactory, find_pat_ids};
+use swc_ecma_utils::{ExprFactory, contains_ident_ref, find_pat_ids};
 use swc_ecma_visit::{Visit, VisitMut, VisitMutWith, VisitWith};
 
 use super::Names;
@@ -92,12 +92,10 @@ impl<'a, T: Target> Rebinder<'a, T> {
             let value = nodes::named(&name.sym, init);
             return self.target.update(vec![(name.id, value)], span);
         }
-        let mut staging = Staging { names: self.names, staged: Vec::new() };
+        let mut staging = Staging { names: self.names, target: &mut self.target, span, staged: Vec::new() };
         staging.pattern(&mut pattern);
         self.temporaries = self.temporaries.max(staging.staged.len());
-        let values = staging.staged.into_iter().zip(0..).map(|(name, at)| (name, self.names.temporary(at).into()));
-        let update = self.target.update(values.collect(), span);
-        nodes::sequence(vec![nodes::assign(pattern, init, span), update])
+        nodes::sequence(vec![nodes::assign(pattern, init, span), staging.update()])
     }
 
     fn loop_head(&mut self, head: &mut ForHead, body: &mut Stmt) {
@@ -157,10 +155,26 @@ impl<T: Target> VisitMut for Rebinder<'_, T> {
 /// Points a pattern at temporaries. A default or key that reads an earlier name reads its temporary.
 struct Staging<'a> {
     names: &'a Names,
+    target: &'a mut dyn Target,
+    span: Span,
     staged: Vec<Ident>,
 }
 
 impl Staging<'_> {
+    /// Code that sets the names that are staged so far.
+    fn update(&mut self) -> Expr {
+        let values = self.staged.iter().zip(0..).map(|(name, at)| (name.clone(), self.names.temporary(at).into()));
+        self.target.update(values.collect(), self.span)
+    }
+
+    /// A closure keeps the real names. If a default or key might call one, they are set before it.
+    fn operand(&mut self, expr: &mut Expr) {
+        expr.visit_mut_with(self);
+        if !expr.is_arrow() && !expr.is_fn_expr() && self.staged.iter().any(|name| contains_ident_ref(&*expr, name)) {
+            *expr = nodes::sequence(vec![self.update(), expr.take()]);
+        }
+    }
+
     fn pattern(&mut self, pattern: &mut Pat) {
         match pattern {
             Pat::Ident(name) => {
@@ -173,7 +187,7 @@ impl Staging<'_> {
             }
             Pat::Rest(rest) => self.pattern(&mut rest.arg),
             Pat::Assign(assign) => {
-                assign.right.visit_mut_with(self);
+                self.operand(&mut assign.right);
                 if let Pat::Ident(name) = &*assign.left {
                     *assign.right = nodes::named(&name.sym, *assign.right.take());
                 }
@@ -198,7 +212,7 @@ impl Staging<'_> {
         }
         match prop {
             ObjectPatProp::KeyValue(pair) => {
-                pair.key.visit_mut_with(self);
+                pair.key.as_mut_computed().into_iter().for_each(|key| self.operand(&mut key.expr));
                 self.pattern(&mut pair.value);
             }
             ObjectPatProp::Rest(rest) => self.pattern(&mut rest.arg),
@@ -219,7 +233,6 @@ impl VisitMut for Staging<'_> {
                     *name = temporary;
                 }
             }
-            // These run later, when the real name is set.
             Expr::Arrow(_) | Expr::Class(_) => {}
             _ => expr.visit_mut_children_with(self),
         }

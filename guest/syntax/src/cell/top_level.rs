@@ -161,6 +161,7 @@ pub fn rewrite(
     body: Vec<Stmt>,
     declarations: &[Declaration],
     names: &Names,
+    is_stateful: bool,
     is_declared: &dyn Fn(&str) -> bool,
 ) -> Vec<Stmt> {
     if declarations.is_empty() {
@@ -179,7 +180,7 @@ pub fn rewrite(
         rebinder.statement(&mut stmt);
         match function {
             Some(name) => {
-                let is_new = rebinder.target.is_first(&name) && !is_declared(&name.sym);
+                let is_new = (!is_stateful || rebinder.target.is_first(&name)) && !is_declared(&name.sym);
                 if is_new { &mut hoisted } else { &mut stmts }.push(stmt);
                 stmts.extend(rebinder.target.keep(&name).map(ExprFactory::into_stmt));
             }

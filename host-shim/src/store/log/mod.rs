@@ -48,8 +48,9 @@ pub struct Log {
     ragged: bool,
     index: BTreeMap<StateId, Entry>,
     checkpoints: BTreeMap<String, StateId>,
-    checkpoints_changed: bool,
-    compaction: Option<JoinHandle<io::Result<Compacted>>>,
+    /// What the checkpoints will be if the next record is written.
+    next_checkpoints: Option<BTreeMap<String, StateId>>,
+    compaction: Option<JoinHandle<Option<Compacted>>>,
 }
 
 impl Log {
@@ -76,7 +77,7 @@ impl Log {
             ragged: false,
             index,
             checkpoints,
-            checkpoints_changed: false,
+            next_checkpoints: None,
             compaction: None,
         };
         Ok((log, repair))
@@ -95,12 +96,14 @@ impl Log {
     }
 
     /// Names the state that the next record will hold or, given `false`, forgets the name.
+    /// Nothing changes if that record cannot be written.
     pub fn set_checkpoint(&mut self, name: String, keep: bool) {
-        self.checkpoints_changed = true;
+        let next = self.head_id() + 1;
+        let checkpoints = self.next_checkpoints.get_or_insert_with(|| self.checkpoints.clone());
         if keep {
-            self.checkpoints.insert(name, self.head_id() + 1);
+            checkpoints.insert(name, next);
         } else {
-            self.checkpoints.remove(&name);
+            checkpoints.remove(&name);
         }
     }
 
@@ -126,10 +129,12 @@ impl Log {
             state.cells += 1;
         }
         let pieces: Vec<_> = changed.iter().map(|range| (range.start, &memory[range.clone()])).collect();
-        self.write(state, &pieces)?;
-        if self.active_segment().len >= self.retention.segment_bytes {
+        let checkpoints = self.next_checkpoints.take();
+        self.write(State { checkpoints: checkpoints.clone(), ..state }, &pieces)?;
+        let earlier = checkpoints.map(|checkpoints| std::mem::replace(&mut self.checkpoints, checkpoints));
+        if self.is_compaction_due() {
             // The record is safe. If there is no room to compact, a later record tries again.
-            let _ = self.start_compaction();
+            let _ = self.start_compaction(earlier.unwrap_or_default().into_values());
         }
         Ok(())
     }
@@ -141,6 +146,7 @@ impl Log {
     }
 
     /// The cells that can be undone, the newest first, each with the checkpoints that name its result.
+    /// Like all that reaches back, it first waits for a compaction.
     pub fn timeline(&mut self) -> Vec<(CellNote, Vec<String>)> {
         self.finish_compaction();
         let describe = |state: &State| {
@@ -244,7 +250,7 @@ impl Log {
             label: None,
             forked: false,
             memory_len: from.map_or(0, |state| state.memory_len),
-            checkpoints: self.checkpoints_changed.then(|| self.checkpoints.clone()),
+            checkpoints: None,
         }
     }
 
@@ -265,7 +271,6 @@ impl Log {
         })?;
         self.active.sync_soon();
         self.segments.last_mut().into_iter().for_each(|active| active.len += len);
-        self.checkpoints_changed = false;
         self.index.insert(state.id, Entry { state, segment, offset, len });
         Ok(())
     }

@@ -6,8 +6,8 @@ use std::thread::JoinHandle;
 
 use super::Log;
 use crate::store::compact::{Compacted, Plan};
-use crate::store::record::StateId;
-use crate::store::segment::Segment;
+use crate::store::record::{State, StateId};
+use crate::store::segment::{Entry, Segment};
 
 /// How much history is kept, and how often the rest is merged away.
 #[derive(Debug, Clone, Copy)]
@@ -26,22 +26,20 @@ impl Retention {
 }
 
 impl Log {
+    fn within_reach<'a>(&self, newest_first: impl Iterator<Item = &'a Entry>) -> impl Iterator<Item = &'a State> {
+        newest_first.scan(0, |bytes, entry| {
+            let is_near = *bytes <= self.retention.bytes;
+            *bytes += entry.len;
+            is_near.then_some(&entry.state)
+        })
+    }
+
     /// The states that a user can still ask for.
     fn wanted(&self) -> HashSet<StateId> {
         let mut wanted: HashSet<_> = self.checkpoints.values().copied().chain([self.head_id()]).collect();
-        let mut near = HashSet::new();
-        let (mut bytes, mut labels) = (0, 0);
-        for entry in self.lineage() {
-            if bytes > self.retention.bytes {
-                break;
-            }
-            near.insert(entry.state.id);
-            bytes += entry.len;
-            if entry.state.label.is_some() && labels < self.retention.labelled_steps {
-                labels += 1;
-                wanted.insert(entry.state.id);
-            }
-        }
+        let labelled = self.within_reach(self.index.values().rev()).filter(|state| state.label.is_some());
+        wanted.extend(labelled.take(self.retention.labelled_steps).map(|state| state.id));
+        let near: HashSet<_> = self.within_reach(self.lineage()).map(|state| state.id).collect();
         let earlier = |id: &StateId| self.index.get(id)?.state.undo;
         let steps = std::iter::successors(earlier(&self.head_id()), earlier).take(self.retention.undo_steps);
         // A state that a restore left behind is off the lineage, and only its own size is known.
@@ -58,7 +56,15 @@ impl Log {
         wanted
     }
 
-    pub(super) fn start_compaction(&mut self) -> io::Result<()> {
+    /// It counts the segments that forks have sealed since the last compaction, which left a gap in their numbers.
+    pub(super) fn is_compaction_due(&self) -> bool {
+        let is_by_fork = |pair: &&[Segment]| pair[0].first + 1 == pair[1].first;
+        let sealed: u64 = self.segments.windows(2).rev().take_while(is_by_fork).map(|pair| pair[0].len).sum();
+        sealed + self.active_segment().len >= self.retention.segment_bytes
+    }
+
+    /// `just_named` were checkpoints until the last record, whose cell may yet restore one.
+    pub(super) fn start_compaction(&mut self, just_named: impl Iterator<Item = StateId>) -> io::Result<()> {
         if self.compaction.as_ref().is_some_and(|running| !running.is_finished()) {
             return Ok(());
         }
@@ -72,7 +78,7 @@ impl Log {
         let mut plan = Plan {
             output: Segment { first: inputs[0].first, last: self.active_segment().last + 1, len: 0 },
             entries: self.index.values().filter(|entry| entry.segment >= inputs[0].first).cloned().collect(),
-            keep: self.wanted(),
+            keep: self.wanted().into_iter().chain(just_named).collect(),
             checkpoints: self.checkpoints.clone(),
             inputs,
         };
@@ -84,14 +90,16 @@ impl Log {
         self.compaction = Some(std::thread::Builder::new().spawn(move || {
             // This syncs it, which the session need not wait for.
             drop(sealed);
-            if is_worthwhile { plan.run(&*disk) } else { Err(io::ErrorKind::Interrupted.into()) }
+            is_worthwhile.then(|| plan.run(&*disk).ok())?
         })?);
         Ok(())
     }
 
     /// Waits for a running compaction, and takes its result. One that failed has changed nothing.
     pub(super) fn finish_compaction(&mut self) {
-        let Some(Ok(Ok(Compacted { output, entries }))) = self.compaction.take().map(JoinHandle::join) else { return };
+        let Some(Ok(Some(Compacted { output, entries }))) = self.compaction.take().map(JoinHandle::join) else {
+            return;
+        };
         let replaced = output.first..=output.last;
         self.index.retain(|_, entry| !replaced.contains(&entry.segment));
         self.index.extend(entries.into_iter().map(|entry| (entry.state.id, entry)));

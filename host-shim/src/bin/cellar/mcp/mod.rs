@@ -64,6 +64,7 @@ pub fn serve(cellar: &Cellar, Arguments { place, servers }: Arguments) -> Result
         upstream: upstream.clone(),
         has_left,
         lacks_project,
+        unanswered: None.into(),
     };
     runtime.block_on(async {
         // The client need not wait for the other servers until it asks for tools.
@@ -89,6 +90,8 @@ struct Server {
     /// Closed with standard input.
     has_left: watch::Receiver<()>,
     lacks_project: bool,
+    /// How the last cancelled cell ended. Its own call gets no answer.
+    unanswered: parking_lot::Mutex<Option<String>>,
 }
 
 /// Desktop clients start their servers in the home folder or in `/`, which nobody chose as a workspace.
@@ -166,7 +169,14 @@ impl Server {
         };
         let images = calls.end();
         let result: CellResult = result??;
-        let lines: Vec<_> = result.logs.iter().cloned().chain(crate::result::shown(&result, str::to_owned)).collect();
+        let news = if call.ct.is_cancelled() {
+            let ending = result.error.as_ref().map_or("it had already finished", |error| &error.message);
+            self.unanswered.lock().replace(format!("warning: an earlier call was cancelled: {ending}"))
+        } else {
+            self.unanswered.lock().take()
+        };
+        let shown = crate::result::shown(&result, str::to_owned);
+        let lines = Vec::from_iter(news.into_iter().chain(result.logs.iter().cloned()).chain(shown));
         let text = if lines.is_empty() { "(no output)".to_owned() } else { lines.join("\n") };
         Ok(answer(result.ok, [ContentBlock::text(text)].into_iter().chain(images).collect()))
     }

@@ -1,4 +1,4 @@
-//! `cellar serve`. This thread only reads and routes: each session answers from its own.
+//! `cellar serve`. This thread reads and routes, and each session answers from its own.
 
 mod globals;
 mod params;
@@ -62,7 +62,6 @@ pub fn serve(cellar: Cellar) -> anyhow::Result<crate::Status> {
 
 struct Held {
     session: Session,
-    is_stored: bool,
     /// Has one more owner for each cell that is running or queued.
     cells: Arc<()>,
     /// The last cell's access mode and folder, which an edit keeps unless it gives its own.
@@ -121,19 +120,12 @@ impl Server {
         }
     }
 
-    /// The session of that name. `store` decides how one that is not loaded is opened.
-    fn held(&mut self, name: &str, store: Option<bool>) -> &mut Held {
-        let is_stale = |held: &Held| store.is_some_and(|store| store != held.is_stored) && !held.session.is_loaded();
-        if self.sessions.get(name).is_none_or(is_stale) {
-            if self.sessions.len() == self.sessions.capacity() {
-                self.sessions.retain(|_, held| held.session.is_loaded() || held.last_place != (None, None));
-            }
-            let is_stored = store.unwrap_or(true);
-            let session = if is_stored { self.cellar.session(name) } else { self.cellar.scratch_session() };
-            self.sessions
-                .insert(name.to_owned(), Held { session, is_stored, cells: Arc::default(), last_place: (None, None) });
+    fn held(&mut self, name: &str) -> &mut Held {
+        if self.sessions.len() == self.sessions.capacity() && !self.sessions.contains_key(name) {
+            self.sessions.retain(|_, held| held.session.is_loaded() || held.last_place != (None, None));
         }
-        self.sessions.get_mut(name).expect("it was just added")
+        let open = || Held { session: self.cellar.session(name), cells: Arc::default(), last_place: (None, None) };
+        self.sessions.entry(name.to_owned()).or_insert_with(open)
     }
 
     fn dispatch(&mut self, method: &str, params: Option<&RawValue>, answer: Answer) -> Result<(), RpcError> {
@@ -169,45 +161,44 @@ impl Server {
                 busy.inspect(|held| held.session.cancel());
                 answer.send(Ok(json!({ "cancelled": busy.is_some() })));
             }
-            "bindings" => answer.send_later(self.held(&name()?, None).session.bindings(), |result| {
+            "bindings" => answer.send_later(self.held(&name()?).session.bindings(), |result| {
                 let bindings = unless_missing(result)?.unwrap_or_default();
                 Ok(json!({ "bindings": bindings.into_iter().map(views::binding).collect::<Vec<_>>() }))
             }),
             "inspect" => {
                 let Inspect { session, name, path, offset, limit } = params::parse(params)?;
                 let missing = Error::Refused(format!("{name} has no such value any more"));
-                let page = self.held(&session, None).session.explore(name, path, offset, limit.unwrap_or(50));
+                let page = self.held(&session).session.explore(name, path, offset, limit.unwrap_or(50));
                 answer.send_later(page, |page| unless_missing(page)?.flatten().map(views::page).ok_or(missing));
             }
-            "history" => answer.send_later(self.held(&name()?, None).session.history(), |history| {
+            "history" => answer.send_later(self.held(&name()?).session.history(), |history| {
                 Ok(unless_missing(history)?.unwrap_or_default())
             }),
             "undo" => {
                 let Undo { session, cells, label } = params::parse(params)?;
                 answer.send_later(
-                    self.held(&session, None).session.undo_cells(cells.unwrap_or(NonZeroUsize::MIN), label),
+                    self.held(&session).session.undo_cells(cells.unwrap_or(NonZeroUsize::MIN), label),
                     nothing,
                 );
             }
             "checkpoint" => {
                 let Checkpoint { session, action, name, label } = params::parse(params)?;
-                answer.send_later(self.held(&session, None).session.checkpoint(action, name, label), nothing);
+                answer.send_later(self.held(&session).session.checkpoint(action, name, label), nothing);
             }
             "restrict" => {
                 let Restrict { session, access } = params::parse(params)?;
-                let held = self.held(&session, None);
+                let held = self.held(&session);
                 held.last_place.0 = Some(access.min(held.last_place.0.unwrap_or_default()));
                 answer.send_later(held.session.restrict(access), nothing);
             }
             "fork" => {
                 let Fork { session, to, label } = params::parse(params)?;
-                answer.send_later(self.held(&session, None).session.fork(to, label), nothing);
+                answer.send_later(self.held(&session).session.fork(to, label), nothing);
             }
-            "close" => answer.send_later(self.held(&name()?, None).session.close(), |closed| {
-                closed.map(|logs| json!({ "logs": logs }))
-            }),
+            "close" => answer
+                .send_later(self.held(&name()?).session.close(), |closed| closed.map(|logs| json!({ "logs": logs }))),
             "delete" => {
-                let held = self.held(&name()?, None);
+                let held = self.held(&name()?);
                 held.last_place = (None, None);
                 answer.send_later(held.session.delete(), |result| {
                     Ok(json!({ "deleted": unless_missing(result)?.is_some() }))
@@ -223,21 +214,14 @@ impl Server {
     }
 
     fn run(&mut self, mut params: Run, answer: Answer) {
-        let (session, store) = (std::mem::take(&mut params.session), params.store.unwrap_or(true));
-        if let Some(held) = self.sessions.get_mut(&session)
-            && params.store == Some(!held.is_stored)
-            && held.session.is_loaded()
-        {
-            held.session.store_as(store.then(|| session.clone()));
-            held.is_stored = store;
-        }
+        let session = std::mem::take(&mut params.session);
         let accepts_drafts = params.accepts_drafts;
         let list = params.tools.take().or(accepts_drafts.then(Vec::new));
         let tools =
             list.map(|list| ClientTools { peer: self.peer.clone(), session: session.clone(), list, accepts_drafts });
         let edits = params.code.is_none().then(|| edits::parse(params.edits.as_deref(), params.regex_edits.as_deref()));
         let expected = params.expected_call;
-        let held = self.held(&session, Some(store));
+        let held = self.held(&session);
         if edits.is_some() {
             let (access, cwd) = held.last_place.clone();
             (params.access, params.cwd) = (params.access.or(access), params.cwd.or(cwd));

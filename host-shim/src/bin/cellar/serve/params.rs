@@ -123,7 +123,7 @@ pub struct Run {
     #[serde(default)]
     pub accepts_drafts: bool,
     label: Option<String>,
-    pub store: Option<bool>,
+    store: Option<bool>,
     timeout_ms: Option<NonZeroU32>,
     compute_ms: Option<NonZeroU64>,
     max_memory_mb: Option<NonZeroU32>,
@@ -164,6 +164,7 @@ impl Run {
             label: self.label,
             call_number: self.call_seq,
             is_edit: self.is_edit,
+            store: self.store,
             options,
             ..Cell::new(self.code.unwrap_or_default())
         }
