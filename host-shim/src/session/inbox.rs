@@ -131,6 +131,7 @@ impl Inbox {
         let find = |queues: &Queues| {
             queues.events.iter().position(|event| matches!(event, Event::Message((from, _)) if *from == channel))
         };
+        self.spin(until);
         let mut queues = self.queues.lock();
         self.arrival.wait_while_until(&mut queues, |queues| find(queues).is_none(), until);
         match find(&queues).and_then(|index| queues.events.remove(index))? {
