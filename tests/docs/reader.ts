@@ -31,7 +31,7 @@ export class Reader {
     const programs = [join(scratch.path, 'dist'), dirname(process.execPath), join(ROOT, 'node_modules/.bin')]
     this.#env = {
       PATH: [...programs, process.env.PATH].join(delimiter),
-      HOME: scratch.path,
+      HOME: join(scratch.path, 'user'),
       CELLAR_HOME: scratch.home,
     }
   }

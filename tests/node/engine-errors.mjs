@@ -128,3 +128,9 @@ for (const fail of [
     console.log(error.name, error.message)
   }
 }
+
+try {
+  Function('early; let early')()
+} catch (error) {
+  console.log(error.message)
+}
