@@ -18,6 +18,7 @@ crate::trials![
     an_idle_session_leaves_memory_and_comes_back,
     a_damaged_record_is_named_and_the_last_good_state_used,
     a_full_disk_is_reported_and_loses_nothing,
+    #[cfg(target_os = "linux")]
     a_cell_that_is_stored_late_is_still_one_step,
     any_name_is_a_safe_and_private_session,
     a_fork_shares_files_and_not_random_numbers,
@@ -149,13 +150,19 @@ fn a_damaged_record_is_named_and_the_last_good_state_used() {
     assert_eq!(Server::start(home.path()).run("s", "n")["logs"], json!([]));
 }
 
+/// A server whose session `s` has set `n` to 1 and then 2, and has room for 2 MB.
+fn short_of_room(home: &Path) -> Server {
+    Server::start(home).value("s", "let n = 1");
+    // A limit on the size of files makes writes fail part-way, as a full disk does.
+    let script = format!("trap '' XFSZ; ulimit -S -f 4000; exec '{}' serve", env!("CARGO_BIN_EXE_cellar"));
+    let mut server = Server::spawn(Command::new("sh").args(["-c", &script]).env("CELLAR_HOME", home));
+    server.value("s", "n = 2");
+    server
+}
+
 fn a_full_disk_is_reported_and_loses_nothing() {
     let home = temp();
-    Server::start(home.path()).value("s", "let n = 1");
-    // A limit on the size of files makes writes fail part-way, as a full disk does.
-    let script = format!("trap '' XFSZ; ulimit -f 4000; exec '{}' serve", env!("CARGO_BIN_EXE_cellar"));
-    let mut server = Server::spawn(Command::new("sh").args(["-c", &script]).env("CELLAR_HOME", home.path()));
-    server.value("s", "n = 2");
+    let mut server = short_of_room(home.path());
     let result = server.run("s", "const big = new Uint8Array(9e6).fill(1); n = 3");
     assert!(result["value"] == 3 && result["logs"][0].to_string().contains("could not be stored"), "{result}");
     assert_eq!(server.value("s", "big.length + n"), 9_000_003);
@@ -166,12 +173,10 @@ fn a_full_disk_is_reported_and_loses_nothing() {
     );
 }
 
+#[cfg(target_os = "linux")]
 fn a_cell_that_is_stored_late_is_still_one_step() {
     let home = temp();
-    Server::start(home.path()).value("s", "let n = 1");
-    let script = format!("trap '' XFSZ; ulimit -S -f 4000; exec '{}' serve", env!("CARGO_BIN_EXE_cellar"));
-    let mut server = Server::spawn(Command::new("sh").args(["-c", &script]).env("CELLAR_HOME", home.path()));
-    server.value("s", "n = 2");
+    let mut server = short_of_room(home.path());
     let code = "const big = new Uint8Array(9e6).fill(1); n = 3; await repl.state({ action: 'save', name: 'full' })";
     let result = server.call("run", json!({ "session": "s", "code": code, "label": "late" }));
     assert!(result["logs"][0].to_string().contains("repl.state was not done"), "{result}");

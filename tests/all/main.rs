@@ -23,13 +23,13 @@ use crate::server::{Case, cellar};
 /// Makes a trial of each function.
 #[macro_export]
 macro_rules! trials {
-    ($($test:ident),* $(,)?) => {
+    ($($(#[$condition:meta])? $test:ident),* $(,)?) => {
         pub fn trials() -> Vec<cellar_cases::Trial> {
             let trial = |name: &str, test: fn()| cellar_cases::Trial::test(format!("{}::{name}", module_path!()), move || {
                 test();
                 Ok(())
             });
-            vec![$(trial(stringify!($test), $test)),*]
+            vec![$($(#[$condition])? trial(stringify!($test), $test)),*]
         }
     };
 }
