@@ -75,8 +75,8 @@ const CHINESE: Replies = {
   ambiguous: (ids) => `多个绑定使用这个名称，请改用 id：${ids}。`,
   asked: '模型正在编写草稿。经你审阅之前不会保存任何内容。',
   empty: '还没有全局绑定。可用 /binding new <需求> 让模型编写一个。',
-  use: (name) => `此会话从下一个 cell 起使用 ${name}。`,
-  skip: (name) => `此会话从下一个 cell 起跳过 ${name}。`,
+  use: (name) => `此会话从下一个单元起使用 ${name}。`,
+  skip: (name) => `此会话从下一个单元起跳过 ${name}。`,
   reset: '此会话使用对所有会话启用的绑定。',
   pending: (name) => `草稿 ${name} 等待审阅。`,
   states: {

@@ -56,6 +56,9 @@ describe('the sparkle menu and drafts', () => {
     await press(draft, 'Close for now')
     await isGone(draft)
     assert.deepEqual(await storedBindings(), [])
+    await web.configure(t, { enabled: false })
+    await isGone(button(page, 'Cellar menu'))
+    await web.configure(t, { enabled: true })
 
     await press(page, 'Review the draft tidy')
     const rival = await web.op('globals.save', {

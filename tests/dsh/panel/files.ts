@@ -87,6 +87,31 @@ describe('the file page', () => {
     await sees(editor, 'retries = 5')
   })
 
+  test('tells what a save did, and replaces no file that it cannot read', async (t) => {
+    const minified = `export default '${'x'.repeat(500_000)}'`
+    writeFileSync(join(home.project, 'minified.js'), minified)
+    writeFileSync(join(home.project, 'marked.js'), '\uFEFFexport default 1')
+    const { page } = await start(t, [])
+    await goTo(page, 'REPL', 'Files')
+    const saveAs = async (path: string) => {
+      await field(page, 'Path').fill(path)
+      await press(page, 'Save')
+    }
+
+    await write(field(page, 'File content'), 'export default 2')
+    await saveAs('minified.js')
+    await sees(page.getByRole('alert'), 'minified.js')
+    assert.equal(readFileSync(join(home.project, 'minified.js'), 'utf8'), minified)
+
+    await saveAs('marked.js')
+    await answer(page, 'Replace this file?', 'Replace')
+    await sees(page, 'BOM is gone')
+    await press(page, 'Save')
+    await sees(page, 'The file has this text already.')
+    await saveAs('new/folder/copy.js')
+    await sees(page, 'Saved. Revert takes it back.')
+  })
+
   test('scans the plugins, and withdraws the session’s bindings', async (t) => {
     await web.op('globals.save', { entry: { name: 'lent', source: 'export const one = 1', enabled: true } })
     const { page, session } = await start(t, ['lent.one'])

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import type { Locator, Page } from 'playwright-core'
+import { ROUTE } from '../../../dsh-plugin/src/route/http.ts'
 import {
   answer,
   becomes,
@@ -141,6 +142,27 @@ describe('the REPL tab', () => {
     await press(timeline, 'Delete early')
     await answer(page, 'Delete early?', 'Delete')
     await isGone(button(timeline, 'Restore early'))
+  })
+
+  test('offers no undo on a timeline that is out of date', async (t) => {
+    const { page, session } = await start(t, ['const first = 1', 'const second = 2'])
+    await goTo(page, 'REPL')
+    const timeline = region(page, 'Timeline')
+    const goBack = button(timeline, 'Go back to cell 1')
+    await goBack.click({ trial: true })
+
+    await page.route(`**${ROUTE}`, (route) =>
+      route.request().postDataJSON().op === 'repl.history' ? route.abort() : route.continue(),
+    )
+    await session.turn('const third = 3')
+    await variable(page, 'third').waitFor()
+    await timeline.getByRole('alert').waitFor()
+    assert.ok(await goBack.isDisabled())
+
+    await page.unrouteAll()
+    await goBack.click()
+    await answer(page, 'Undo the last 2 cells?', 'Undo')
+    await becomes(names(page), ['first'])
   })
 
   test('stays usable while a cell computes', async (t) => {

@@ -39,9 +39,12 @@ describe('the workbench', () => {
     await write(source(page), 'export const a = 1\nexport const b = = 2')
     await button(page, /^Line 2, column 18/).waitFor()
     assert.equal(await page.locator('.cm-lintRange-error').textContent(), '=')
+    await press(page, 'Save and enable')
+    await sees(page, 'That did not work.')
 
     await write(source(page), SHOUT)
     await sees(figure(page, 'Interface'), 'shout(text: string): string')
+    assert.equal(await page.getByText('That did not work.').count(), 0)
 
     await goTo(page, 'Console')
     const log = page.getByRole('log')

@@ -26,7 +26,7 @@ export function EntryEditor({ id, stored, sessionId }: Props) {
   const edit = useStore(edits).get(id)
   const [pane, setPane] = useState<'interface' | 'options' | 'console'>('interface')
   const [confirm, question] = useConfirm()
-  const { attempt, busy, failure } = useAction()
+  const { attempt, busy, failure, forgetFailure } = useAction()
   const fields = edit?.fields ?? fieldsOf(stored?.entry ?? BLANK)
   const base = edit ? edit.base : stored
   const entry = { ...inputOf(id, fields, stored?.entry.enabled ?? false), folder: base?.entry.folder }
@@ -37,7 +37,10 @@ export function EntryEditor({ id, stored, sessionId }: Props) {
   // Being turned on or off gives an entry a new version, but that is no conflict with an edit.
   const hasConflict = base !== undefined && !(stored && sameFields(stored.entry, base.entry))
 
-  const change = (changes: Partial<Fields>) => setEdit(id, { fields: { ...fields, ...changes }, base })
+  const change = (changes: Partial<Fields>) => {
+    forgetFailure()
+    setEdit(id, { fields: { ...fields, ...changes }, base })
+  }
   const save = async (enabled: boolean) => {
     if (!edit || busy || (hasConflict && stored && !(await confirm(t.askOverwriteEntry)))) return
     await attempt(async () => {
@@ -53,6 +56,7 @@ export function EntryEditor({ id, stored, sessionId }: Props) {
   }
   const discard = async () => {
     if (edit && !(await confirm(t.askDropText))) return
+    forgetFailure()
     setEdit(id, undefined)
     if (!stored) selectedId.set(undefined)
   }

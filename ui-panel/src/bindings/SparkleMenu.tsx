@@ -19,7 +19,7 @@ import { useStatus } from '../session/status.ts'
 import { type PageName, SettingsDialog } from '../settings/pages.tsx'
 import { useFeature } from '../settings/state.ts'
 import { useText } from '../text/index.ts'
-import { closedDrafts } from './drafts.tsx'
+import { closedDrafts, usePendingDraft } from './drafts.tsx'
 import { setEnabled, useGlobals } from './globals.ts'
 
 const HOVER_DELAY_MS = 350
@@ -34,11 +34,11 @@ export function SparkleMenu(props: ComposerProps) {
   const [page, setPage] = useState<PageName>()
   const hasRepl = useHasRepl(props)
   const isVisible = useFeature('bindingAuthorButtonVisible')
-  const status = useStatus(sessionId)
+  const pending = usePendingDraft(sessionId)
   // A closed draft is opened from here, so it brings the button back. The dialog outlasts any setting made in it.
   return (
     <>
-      {hasRepl && (isVisible || status?.pending) && <Sparkle {...props} onOpenPage={setPage} />}
+      {hasRepl && (isVisible || pending) && <Sparkle {...props} onOpenPage={setPage} />}
       {page && <SettingsDialog first={page} sessionId={sessionId} onClose={() => setPage(undefined)} />}
     </>
   )
@@ -56,7 +56,7 @@ function Sparkle({ onOpenPage, ...props }: ComposerProps & { onOpenPage(page: Pa
   const status = useStatus(sessionId)
   const { data, error } = useGlobals(sessionId, hasBindings && openedBy !== undefined)
   const entries = data?.entries.map(({ entry }) => entry) ?? []
-  const pending = hasBindings ? status?.pending : undefined
+  const pending = usePendingDraft(sessionId)
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the focused item is gone when the list changes
   useEffect(() => {

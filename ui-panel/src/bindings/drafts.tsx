@@ -2,7 +2,7 @@
 import { useState } from 'react'
 import { Code, Diff } from '../kit/Code.tsx'
 import { Chevron, Segments, Tag, type Tone } from '../kit/controls.tsx'
-import { type Draft, useAnswer } from '../route.ts'
+import { type Draft, type SessionStatus, useAnswer } from '../route.ts'
 import { useStatus } from '../session/status.ts'
 import { useFeature } from '../settings/state.ts'
 import { Store } from '../store.ts'
@@ -16,6 +16,11 @@ export function useDrafts(sessionId: string): Draft[] {
   return (
     useAnswer('drafts.list', params, { revision: useStatus(sessionId)?.draftsRevision }).data?.drafts ?? []
   )
+}
+
+export function usePendingDraft(sessionId: string): SessionStatus['pending'] {
+  const pending = useStatus(sessionId)?.pending
+  return useFeature('userBindingsEnabled') ? pending : undefined
 }
 
 /** What was submitted, read-only. */

@@ -1,11 +1,12 @@
 // Reads, checks, saves and reverts one file.
 import { IconFolderOpenOutline16, Input } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useState } from 'react'
+import { messageOf } from '../../../dsh-plugin/src/errors.ts'
 import { CodeEditor } from '../editor/CodeEditor.tsx'
 import { SmallButton, Tag } from '../kit/controls.tsx'
 import { useConfirm } from '../kit/Dialog.tsx'
 import { Notice, useAction } from '../kit/states.tsx'
-import { call, type SyntaxProblem } from '../route.ts'
+import { call, type FileRead, type Params, type SyntaxProblem } from '../route.ts'
 import { useStore } from '../store.ts'
 import { type Text, useText } from '../text/index.ts'
 import { buffer, contentOf, hasUnsavedFile, load } from './buffer.ts'
@@ -13,6 +14,7 @@ import { buffer, contentOf, hasUnsavedFile, load } from './buffer.ts'
 interface Outcome {
   kind: keyof Text['fileOutcomes']
   errors?: SyntaxProblem[]
+  notes?: string[]
   /** The text that it is about. */
   text: string
 }
@@ -24,6 +26,8 @@ const WARNINGS: Partial<Record<Outcome['kind'], 'error' | 'warning'>> = {
   forced: 'warning',
 }
 const CHECKED_KINDS = ['js', 'ts', 'json', 'yaml', 'toml']
+/** How Cellar words it. */
+const MISSING_FILE = /: there is no such file$/
 
 export function FileEditor({ sessionId }: { sessionId: string | undefined }) {
   const t = useText()
@@ -52,7 +56,7 @@ export function FileEditor({ sessionId }: { sessionId: string | undefined }) {
   const save = (force: boolean) =>
     step(async () => {
       // Asked here and not left to the write, since `force` would overwrite a newer file too.
-      const found = (await call('code.read', { ...at, toLine: 1 }).catch(() => undefined))?.file
+      const found = await readIfThere({ ...at, toLine: 1 })
       if (found && found.file !== onDisk?.file && !(await confirm(t.askReplaceFile(found.file)))) return
       if (
         found &&
@@ -62,22 +66,19 @@ export function FileEditor({ sessionId }: { sessionId: string | undefined }) {
       )
         return
       const { write } = await call('code.write', { ...at, content, force, version: found?.version })
-      if (write.written)
-        buffer.patch({ path: write.file, onDisk: { file: write.file, version: write.version, text } })
-      setOutcome({
-        kind: !write.written ? 'refused' : write.ok ? 'saved' : 'forced',
-        errors: write.errors,
-        text,
-      })
+      const { file, ok, errors, notes } = write
+      if (!write.written) return setOutcome({ kind: 'refused', errors, text })
+      const { version } = write
+      buffer.patch({ path: file, onDisk: { file, version, text } })
+      const kind = version === found?.version ? 'unchanged' : ok ? 'saved' : 'forced'
+      setOutcome({ kind, errors, notes, text })
     })
   const revert = step(async () => {
     if (!(await confirm(t.askRevert(hasUnsavedFile())))) return
-    const { reverted } = await call('code.revert', at)
+    await call('code.revert', at)
     // Taking back the save that made a file removes it. Its text stays in the editor.
-    const restored = await call('code.read', at).catch((error) =>
-      reverted.size ? Promise.reject(error) : undefined,
-    )
-    if (restored) load(restored.file)
+    const restored = await readIfThere(at)
+    if (restored) load(restored)
     else buffer.patch({ onDisk: undefined })
     setOutcome({ kind: restored ? 'reverted' : 'removed', text: buffer.get().text })
   })
@@ -130,6 +131,7 @@ export function FileEditor({ sessionId }: { sessionId: string | undefined }) {
       {outcome?.text === text && (
         <Notice
           tone={WARNINGS[outcome.kind] ?? 'success'}
+          detail={outcome.notes?.join('\n')}
           actions={
             outcome.kind === 'refused' && <SmallButton onClick={save(true)}>{t.saveAnyway}</SmallButton>
           }
@@ -140,4 +142,14 @@ export function FileEditor({ sessionId }: { sessionId: string | undefined }) {
       {question}
     </section>
   )
+}
+
+/** Any other failure is thrown: a file that cannot be read must not pass for none. */
+async function readIfThere(params: Params<'code.read'>): Promise<FileRead | undefined> {
+  try {
+    return (await call('code.read', params)).file
+  } catch (error) {
+    if (MISSING_FILE.test(messageOf(error))) return undefined
+    throw error
+  }
 }

@@ -65,6 +65,7 @@ interface Action {
   attempt(work: () => Promise<unknown>): Promise<void>
   busy: boolean
   failure: ReactNode
+  forgetFailure(): void
 }
 
 export function useAction(): Action {
@@ -82,5 +83,5 @@ export function useAction(): Action {
       {t.failed}
     </Notice>
   )
-  return { attempt, busy, failure }
+  return { attempt, busy, failure, forgetFailure: () => setError(undefined) }
 }

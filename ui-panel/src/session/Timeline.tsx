@@ -32,8 +32,8 @@ export function Timeline({
   const [isNaming, setNaming] = useState(false)
   const { data, error, isValidating, mutate } = history
   const cells = data?.cells.toReversed() ?? []
-  // While the list is being fetched, it may not be the one that an action would apply to.
-  const locked = busy || isValidating || !status || status.running
+  // While the list is being fetched, or could not be, it may not be the one that an action would apply to.
+  const locked = busy || isValidating || error !== undefined || !status || status.running
 
   const change = async (asked: Question | undefined, work: () => Promise<unknown>) => {
     if (asked && !(await confirm(asked))) return

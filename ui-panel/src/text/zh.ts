@@ -231,6 +231,7 @@ export const zh: Text = {
     invalid: '存在语法错误。',
     refused: '存在语法错误，没有保存。',
     saved: '已保存。可用“回滚”撤回。',
+    unchanged: '文件内容与此相同，无需保存。',
     forced: '已保存，语法错误仍在。',
     reverted: '文件已回到上次保存之前的内容。',
     removed: '文件由上次保存创建，现已删除。',
