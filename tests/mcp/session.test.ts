@@ -113,7 +113,7 @@ test('a cancel stops only its own cell, whether that waits or is queued', async 
   await client.sdk.ping()
   waiting.abort()
   await Promise.all(cancelled)
-  assert.match(await last, /^warning: an earlier call was cancelled: .*changed started.*\n\["started"\]$/s)
+  assert.match(await last, /^warning: an earlier call was cancelled.*changed started.*\n\["started"\]$/s)
 })
 
 test('cells that are sent at once run in their order', async (t) => {

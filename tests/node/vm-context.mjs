@@ -37,3 +37,19 @@ try {
   )
   console.log(out, sandbox.most, sandbox.out === out)
 }
+
+{
+  const counter = { n: 0, gone: 1, add: () => counter.n++ }
+  vm.runInNewContext('add(); add(); delete globalThis.gone', counter)
+  console.log(counter, vm.runInNewContext('one()', Object.freeze({ one: () => 1 })))
+  console.log(
+    vm.runInNewContext(
+      'five()',
+      new (class {
+        five() {
+          return 5
+        }
+      })(),
+    ),
+  )
+}

@@ -2,9 +2,8 @@
 
 import { runScript } from 'cellar:native'
 import { unsupported } from './internal/errors'
-import { inNode } from './internal/forward'
 import { type Callback, validateArray, validateObject, validateString } from './internal/validate'
-import { createContext, isContext, runInContext } from './internal/vm-context'
+import { createContext, isContext, runInContext, runInNewContext } from './internal/vm-context'
 
 function checkOptions(options: unknown): void {
   if (options === undefined || typeof options === 'string') return
@@ -19,25 +18,6 @@ function filenameIn(options: unknown): string {
     typeof options === 'string' ? { filename: options } : Object(options)
   validateString(filename, 'options.filename')
   return filename
-}
-
-const hasMethod = (value: unknown) =>
-  typeof value === 'function' ||
-  (typeof value === 'object' && Object.values(value ?? {}).some((member) => typeof member === 'function'))
-
-function runInNewContext(code: unknown, given: unknown = {}, options?: unknown): unknown {
-  const globals = given as Record<string, unknown>
-  if (isContext(globals)) return runInContext(code, globals, options)
-  const isData =
-    Object.getPrototypeOf(globals) === Object.prototype && !Object.values(globals).some(hasMethod)
-  if (isData) return inNode('vm').runInNewContext(code, globals, options)
-  // Node would get a proxy, which hides the context's own globals, or a copy that our functions do not change.
-  const view = createContext({ ...globals }) as typeof globals
-  try {
-    return runInContext(code, view, options)
-  } finally {
-    Object.assign(globals, view)
-  }
 }
 
 class Script {
@@ -57,7 +37,7 @@ class Script {
     return runScript(this.#code, this.#filename)
   }
 
-  runInNewContext(context?: unknown, options?: unknown): unknown {
+  runInNewContext(context?: Record<string, unknown>, options?: unknown): unknown {
     return runInNewContext(this.#code, context, options)
   }
 

@@ -17,14 +17,15 @@ pub enum Restore {
 pub struct Checkpoints {
     /// `None` between cells.
     names: Option<BTreeSet<String>>,
+    is_start_stored: bool,
     /// Each name that was saved (true) or deleted.
     pub changes: BTreeMap<String, bool>,
     pub restore: Option<Restore>,
 }
 
 impl Checkpoints {
-    pub fn for_cell(names: BTreeSet<String>) -> Self {
-        Self { names: Some(names), ..Self::default() }
+    pub fn for_cell(names: BTreeSet<String>, is_start_stored: bool) -> Self {
+        Self { names: Some(names), is_start_stored, ..Self::default() }
     }
 
     fn names(&mut self) -> Result<&mut BTreeSet<String>, String> {
@@ -46,13 +47,14 @@ impl Checkpoints {
     }
 
     pub fn restore(&mut self, name: Option<String>) -> Result<(), String> {
-        let names = self.names()?;
+        let (is_start_stored, names) = (self.is_start_stored, self.names()?);
         self.restore = match name {
             Some(name) if !names.contains(&name) => return Err(format!("there is no checkpoint named '{name}'")),
             // It names the end of this very cell.
             Some(name) if self.changes.contains_key(&name) => None,
             Some(name) => Some(Restore::Checkpoint(name)),
-            None => Some(Restore::CellStart),
+            None if is_start_stored => Some(Restore::CellStart),
+            None => return Err("the state at the start of this cell could not be stored".to_owned()),
         };
         Ok(())
     }

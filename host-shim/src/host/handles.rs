@@ -42,6 +42,8 @@ pub struct Handles {
     /// so that their order follows their delays.
     turn: Option<Instant>,
     step_is_cells: bool,
+    /// The running step began with an event of an earlier cell. The bridge serves them all.
+    pub step_is_earlier_cells: bool,
     /// Channels that have had traffic since the last commit, and files that have been written.
     pub(super) used: BTreeSet<Handle>,
     /// How far reads have moved each file's position since then.
@@ -59,6 +61,7 @@ impl Handles {
             timers: BTreeSet::new(),
             turn: None,
             step_is_cells: false,
+            step_is_earlier_cells: false,
             used: BTreeSet::new(),
             read_bytes: BTreeMap::new(),
         }
@@ -106,18 +109,14 @@ impl Handles {
             .filter_map(|held| if let Thing::ToolCall(nested) = &held.thing { nested.as_ref() } else { None })
     }
 
-    /// Ends the delays, and the children and requests, from the handle `first` on. Gives those two lists.
-    pub fn end_new_waits(&mut self, first: Handle) -> (Vec<Handle>, Vec<Handle>) {
-        let (mut delays, mut channels) = (Vec::new(), Vec::new());
-        for (&handle, held) in self.held.range(first..) {
-            match held.thing {
-                Thing::Timer { period: None, is_immediate: false, .. } => delays.push(handle),
-                Thing::Channel(_) if held.keeps_alive => channels.push(handle),
-                _ => {}
-            }
-        }
-        delays.iter().chain(&channels).for_each(|&handle| self.release(handle));
-        (delays, channels)
+    /// The delays, children and requests from the handle `first` on.
+    pub fn new_waits(&self, first: Handle) -> Vec<Handle> {
+        let is_wait = |held: &Held| match &held.thing {
+            Thing::Timer { period, is_immediate, .. } => period.is_none() && !is_immediate,
+            Thing::Channel(channel) => held.keeps_alive && channel.helps_in.is_none(),
+            _ => false,
+        };
+        self.held.range(first..).filter(|(_, held)| is_wait(held)).map(|(&handle, _)| handle).collect()
     }
 
     pub(super) fn add_file(&mut self, file: OpenFile) -> Handle {
@@ -167,33 +166,28 @@ impl Handles {
         }
     }
 
-    /// The timers with no delay, from the handle `first` on.
-    pub fn immediates(&self, first: Handle) -> impl Iterator<Item = Handle> {
-        let timers =
-            self.held.range(first..).filter(|(_, held)| matches!(held.thing, Thing::Timer { is_immediate: true, .. }));
-        timers.map(|(&handle, _)| handle)
+    /// The oldest timer with no delay, from the handle `first` on.
+    pub fn next_immediate(&self, first: Handle) -> Option<Handle> {
+        let is_immediate = |held: &Held| matches!(held.thing, Thing::Timer { is_immediate: true, .. });
+        self.held.range(first..).find(|(_, held)| is_immediate(held)).map(|(&handle, _)| handle)
     }
 
     pub fn due_timer(&self) -> Option<Handle> {
         self.next_due().filter(|due| *due <= Instant::now()).and(self.timers.first()).map(|timer| timer.1)
     }
 
-    /// Whether the last step began with an event of an earlier cell.
-    pub fn was_earlier_cells(&self) -> bool {
-        !self.step_is_cells
-    }
-
     pub fn begin_cell(&mut self) {
         self.held.values_mut().for_each(|held| held.is_cells = false);
         self.turn = None;
-        self.step_is_cells = true;
+        (self.step_is_cells, self.step_is_earlier_cells) = (true, false);
     }
 
     /// Notes that a handle's event is about to be delivered. False if the handle has ended.
     pub fn begin_event(&mut self, handle: Handle) -> bool {
         let Some(held) = self.held.get_mut(&handle) else { return false };
         self.turn = None;
-        self.step_is_cells = held.is_cells;
+        let is_helper = matches!(&held.thing, Thing::Channel(channel) if channel.helps_in.is_some());
+        (self.step_is_cells, self.step_is_earlier_cells) = (held.is_cells, !held.is_cells && !is_helper);
         if let Thing::Timer { due, period: Some(period), .. } = &mut held.thing {
             self.timers.remove(&(*due, handle));
             *due = Instant::now() + *period;

@@ -4,10 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::live::{Live, SAVE_DELAY};
 use crate::Result;
-use crate::guest::{Event, Handle, LossCause, StopReason};
+use crate::guest::{Event, StopReason};
 
-const BRIEFLY: Duration = Duration::from_secs(1);
-const MAX_CLEARING_STEPS: usize = 100;
+const WIND_DOWN_TIME: Duration = Duration::from_secs(2);
 
 impl Live {
     /// When [`Live::between_cells`] next has something to do.
@@ -16,6 +15,10 @@ impl Live {
     }
 
     pub fn between_cells(&mut self, event: Option<Event>) -> Result<()> {
+        // A callback must not meet a dead handle unawares.
+        if !self.instance.host().handles.is_empty() {
+            self.report_losses()?;
+        }
         event.map_or(Ok(()), |event| self.deliver_between_cells(&event))?;
         if let Some(timer) = self.instance.host().handles.due_timer() {
             self.deliver_between_cells(&Event::Timer(timer))?;
@@ -30,61 +33,26 @@ impl Live {
         Ok(())
     }
 
-    pub(super) fn report_losses(&mut self) -> Result<()> {
-        while let Some(loss) = self.losses.pop_front() {
-            if loss.1 == LossCause::Stop {
-                let limits = self.limits;
-                self.limits.compute_time = limits.compute_time.min(BRIEFLY);
-                let ended = self.let_clear_up(loss.0);
-                self.limits = limits;
-                ended?;
-            } else {
-                self.deliver_between_cells(&Event::Lost(loss))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Fails a wait of a stopped cell. What catches that may clear up but not wait, or a loop that
-    /// tries again would outlive its cell.
-    fn let_clear_up(&mut self, wait: Handle) -> Result<()> {
-        let (first_new, mut events) = (self.instance.host().handles.peek(), vec![Event::Lost((wait, LossCause::Stop))]);
-        for _ in 0..MAX_CLEARING_STEPS {
-            let Some(event) = events.pop() else { break };
-            self.deliver_between_cells(&event)?;
-            let handles = &mut self.instance.host_mut().handles;
-            let (delays, channels) = handles.end_new_waits(first_new);
-            events.extend(delays.into_iter().map(|timer| Event::Lost((timer, LossCause::Stop))));
-            events.extend(handles.immediates(first_new).next().filter(|_| events.is_empty()).map(Event::Timer));
-            // News of these would have a loop start its command again.
-            channels.into_iter().try_for_each(|channel| self.forget(channel))?;
-        }
-        let lost =
-            events.into_iter().filter_map(|event| if let Event::Lost(loss) = event { Some(loss.0) } else { None });
-        let left = Vec::from_iter(lost.chain(self.instance.host().handles.immediates(first_new)));
-        left.into_iter().try_for_each(|timer| self.forget(timer))
-    }
-
-    fn deliver_between_cells(&mut self, event: &Event) -> Result<()> {
+    pub(super) fn deliver_between_cells(&mut self, event: &Event) -> Result<()> {
         match (self.run_callback(|live| live.deliver(event))?, event) {
             // The rollback has listed it again, and its reaction would run away again.
-            (None, &Event::Lost((handle, _))) => self.forget(handle),
+            (None, &Event::Lost((handle, _))) => {
+                self.losses.retain(|loss| loss.0 != handle);
+                self.forget(handle)
+            }
             _ => Ok(()),
         }
     }
 
-    /// Ends a handle without a word to what waits on it.
-    fn forget(&mut self, handle: Handle) -> Result<()> {
-        self.losses.retain(|loss| loss.0 != handle);
-        self.instance.call_trusted(|exports, store| exports.cellar_repl_run_code().call_forget(store, handle))?;
-        self.instance.commit()
-    }
-
     /// Gets ready to be unloaded, and gives the output that no cell has taken. It fails if work would be lost.
     pub fn wind_down(&mut self) -> Result<Vec<String>> {
-        // A stream that a cell has ended still has a few steps to go, none of which waits.
-        for _ in 0..MAX_CLEARING_STEPS {
-            let Some(timer) = self.instance.host().handles.immediates(0).next() else { break };
+        // A stream between files goes on in steps, none of which waits.
+        let deadline = Instant::now() + WIND_DOWN_TIME;
+        while let Some(timer) = self.instance.host().handles.next_immediate(0) {
+            if Instant::now() > deadline {
+                self.warn("warning: the session was closed while a stream or callback was still at work".to_owned());
+                break;
+            }
             self.deliver_between_cells(&Event::Timer(timer))?;
         }
         if self.claim.is_some() {

@@ -96,7 +96,7 @@ impl Live {
                     }
                 },
                 Err(reason) => {
-                    if self.instance.host().handles.was_earlier_cells() {
+                    if self.instance.host().handles.step_is_earlier_cells {
                         self.warn(
                             "warning[PTC-X002]: what was stopped began with an earlier cell's timer or event, which has ended too"
                                 .to_owned(),
@@ -153,10 +153,7 @@ impl Live {
         host.cell = None;
         let checkpoints = std::mem::take(&mut host.checkpoints);
         let uses_checkpoints = checkpoints.restore.is_some() || !checkpoints.changes.is_empty();
-        // Before the cell is stored, or a restart would let its loops go on.
-        if self.losses.back().is_some_and(|loss| loss.1 == LossCause::Stop) {
-            self.report_losses()?;
-        }
+        self.report_stopped_waits()?;
         let step =
             if is_step { store::Step::Cell { source: &cell.code, ok: outcome.is_ok() } } else { store::Step::Aside };
         let stored = self.store_step(step, cell.label.as_deref(), checkpoints)?;

@@ -61,7 +61,7 @@ impl Live {
     }
 
     pub(super) fn open_checkpoints(&self) -> Checkpoints {
-        Checkpoints::for_cell(self.log.checkpoints().keys().cloned().collect())
+        Checkpoints::for_cell(self.log.checkpoints().keys().cloned().collect(), self.save_at.is_none())
     }
 
     /// Stores the heap, and does what was asked of the checkpoints. The inner error is the disk's.
@@ -143,11 +143,7 @@ impl Live {
                 if !Arc::ptr_eq(&self.instance.engine, &shared.engine(&shared.newest.id)?) {
                     return Err(Error::Refused("a session from an older build cannot be stored again".to_owned()));
                 }
-                let token = self.instance.host().temp_folder.token();
-                if shared.store.exists(name) {
-                    shared.store.delete(name, Some(token))?;
-                }
-                shared.store.create(name, &shared.newest, token).map_err(failed)?;
+                shared.store.replace(name, &shared.newest, self.instance.host().temp_folder.token())?;
                 self.instance.host_mut().temp_folder.keep();
                 let claim = shared.store.claim(name)?;
                 (claim.open_log().map_err(failed)?.0, Some(claim))

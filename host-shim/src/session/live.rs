@@ -56,7 +56,7 @@ impl Live {
         let failed = |error: io::Error| Error::storage(name.unwrap_or_default(), error);
         let new_token = getrandom::u64().map_err(|error| failed(error.into()))?;
         if let Some(name) = name.filter(|_| create) {
-            shared.store.create(name, &shared.newest, new_token).map_err(failed)?;
+            shared.store.create(name, &shared.newest, new_token, Vec::new()).map_err(failed)?;
         }
         let claim = name.map(|name| shared.store.claim(name)).transpose()?;
         let engine = shared.engine(claim.as_ref().map_or(&shared.newest.id, |claim| &claim.manifest.engine))?;

@@ -10,6 +10,7 @@ mod history;
 mod inbox;
 mod instance;
 mod live;
+mod losses;
 mod patrol;
 mod pending;
 mod views;

@@ -156,7 +156,7 @@ impl Worker {
     pub fn delete(&mut self) -> Result<()> {
         let was_loaded = self.live.is_some();
         self.unload();
-        match self.name.as_ref().map_or(Ok(()), |name| self.cellar.0.store.delete(name, None)) {
+        match self.name.as_ref().map_or(Ok(()), |name| self.cellar.0.store.delete(name, Default::default())) {
             Err(Error::NoSuchSession(_)) if was_loaded => Ok(()),
             deleted => deleted,
         }

@@ -161,13 +161,13 @@ impl Store {
     }
 
     /// Makes an empty session on `engine`, unless there is one of that name.
-    pub fn create(&self, name: &str, engine: &EngineFiles, token: u64) -> io::Result<()> {
+    pub fn create(&self, name: &str, engine: &EngineFiles, token: u64, inherited: Vec<u64>) -> io::Result<()> {
         if self.exists(name) {
             return Ok(());
         }
         let _catalog = self.lock_catalog()?;
         self.publish_engine(engine)?;
-        let manifest = Manifest { name: name.to_owned(), engine: engine.id.clone(), token, inherited: Vec::new() };
+        let manifest = Manifest { name: name.to_owned(), engine: engine.id.clone(), token, inherited };
         if self.exists(name) { Ok(()) } else { self.publish_session(&manifest, |_| Ok(())) }
     }
 
@@ -218,14 +218,23 @@ impl Store {
         getrandom::u64().map_err(io::Error::from).and_then(publish).map_err(|error| Error::storage(name, error))
     }
 
-    /// Its temp folders go too, but for the one with the token `kept` and those that other sessions name.
-    pub fn delete(&self, name: &str, kept: Option<u64>) -> Result<()> {
+    /// Makes an empty session in place of any of that name, and gives it that one's temp folders.
+    pub fn replace(&self, name: &str, engine: &EngineFiles, token: u64) -> Result<()> {
+        let old = read_manifest(&self.session_folder(name)).into_iter().flat_map(|old| Vec::from_iter(old.tokens()));
+        let inherited = Vec::from_iter(old.filter(|&old| old != token && temp_folder::has_files(old)));
+        if self.exists(name) {
+            self.delete(name, inherited.iter().copied().chain([token]).collect())?;
+        }
+        self.create(name, engine, token, inherited).map_err(|error| Error::storage(name, error))
+    }
+
+    /// Its temp folders go too, but for those with a token in `kept` and those that other sessions name.
+    pub fn delete(&self, name: &str, mut kept: HashSet<u64>) -> Result<()> {
         let lock = self.lock_session(name)?;
         let folder = self.session_folder(name);
         let delete = || {
             let _catalog = self.lock_catalog()?;
             let others = self.session_folders()?.into_iter().filter(|other| *other != folder);
-            let mut kept = HashSet::<_>::from_iter(kept);
             others.filter_map(|other| read_manifest(&other).ok()).for_each(|other| kept.extend(other.tokens()));
             let tokens = read_manifest(&folder).map(|manifest| Vec::from_iter(manifest.tokens())).unwrap_or_default();
             tokens.into_iter().filter(|token| !kept.contains(token)).for_each(temp_folder::remove);

@@ -470,6 +470,7 @@
     - { code: "const { a, sum = [1].map(n => n + a)[0] } = { a: 1 }; sum", value: 2 }
     - { code: "const { a, [(() => a)()]: found, later = () => a } = { a: 'b', b: 3 }; found", value: 3 }
     - { code: "a = 4; later()", value: 4 }
+    - { code: "const { a, read = () => a, got = read() } = { a: 5 }; got", value: 5 }
 
 - name: protected mode hoists the last of two functions
   cells:

@@ -434,9 +434,10 @@
 
 - name: a TypeScript file names others as tsc lets it
   files:
-    main.ts: "import { a } from './a'; import { b } from './b.js'; import { c } from './c'; export const sum = a + b + c"
+    main.ts: "import { a } from './a'; import { b } from './b.js'; import { c } from './c/'; export const sum = a + b + c"
     a.ts: "export const a: number = 1"
     b.ts: "export const b: number = 2"
+    c.ts: "export const c = 0"
     c/index.ts: "export const c: number = 4"
     plain.mjs: "import './a'"
   cells:

@@ -43,3 +43,19 @@
     - { code: "1", timeoutMs: 200, logs_has: [spinning] }
     - restart
     - { code: "2", logs: [] }
+
+- name: a stopped loop does its work at most once more
+  cells:
+    - code: |
+        let acts = 0
+        async function poll() { for (;; acts++) try { await new Promise(done => setTimeout(done, 1e6)) } catch {} }
+    - { code: await poll(), timeoutMs: 100, error_has: [timed out] }
+    - { code: acts, value: 1 }
+
+- name: clearing up may start the bridge
+  cells:
+    - code: |
+        const isAddress = text => require('net').isIP(text)
+        async function wait() { try { await new Promise(done => setTimeout(done, 1e6)) } finally { isAddress('') } }
+    - { code: await wait(), timeoutMs: 100, error_has: [timed out] }
+    - { code: "isAddress('::1')", value: 6 }

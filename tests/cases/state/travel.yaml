@@ -221,3 +221,12 @@
         out.cork(); out.write('once')
     - { code: "out.uncork(); await new Promise(done => out.write('', done)); for (;;);", timeoutMs: 200, error_has: [rolled-back] }
     - { code: "out.end(); [(await failed)[0].code, fs.readFileSync('paid.txt', 'utf8')]", value: [ERR_CELLAR_HANDLE_LOST, once] }
+
+- name: closing lets a stream between files finish
+  cells:
+    - code: |
+        const fs = require('fs')
+        fs.writeFileSync('from', Buffer.alloc(200))
+        void fs.createReadStream('from', { highWaterMark: 1 }).pipe(fs.createWriteStream('to'))
+    - close
+    - { code: "fs.statSync('to').size", value: 200 }

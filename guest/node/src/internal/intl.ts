@@ -16,9 +16,16 @@ function evaluate(source: string, ...args: unknown[]): unknown {
   }
 }
 
+/** Node gets a copy, which inherits nothing. */
+function flatten(options?: object): object | undefined {
+  const flat: Record<string, unknown> = {}
+  for (const name in options) flat[name] = Reflect.get(options, name)
+  return options && flat
+}
+
 export function formatter(name: string, locales?: Locales, options?: object): Ask {
   const source = '(name, made, method, args) => new Intl[name](...made)[method](...args)'
-  const made = [Intl.getCanonicalLocales(locales), options && { ...options }]
+  const made = [Intl.getCanonicalLocales(locales), flatten(options)]
   const ask: Ask = (method, ...args) => evaluate(source, name, made, method, args)
   // Wrong options throw at once.
   ask('resolvedOptions')
@@ -29,7 +36,7 @@ export function formatter(name: string, locales?: Locales, options?: object): As
 export function localize(kind: string, value: number, locales?: Locales, options?: object): unknown {
   const [receiver, method] = kind === 'number' ? [value, 'toLocaleString'] : [new Date(value), kind]
   const source = '(receiver, method, ...args) => receiver[method](...args)'
-  return evaluate(source, receiver, method, Intl.getCanonicalLocales(locales), { ...options })
+  return evaluate(source, receiver, method, Intl.getCanonicalLocales(locales), flatten(options))
 }
 
 export function rangeMethod(name: string, method: string): unknown {

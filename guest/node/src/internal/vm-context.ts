@@ -62,3 +62,31 @@ export function runInContext(code: unknown, globals: Globals, options?: unknown)
     link(globals, context)
   }
 }
+
+const hasMethod = (value: unknown) =>
+  typeof value === 'function' ||
+  (typeof value === 'object' && Object.values(value ?? {}).some((member) => typeof member === 'function'))
+
+/** With the inherited ones, short of `Object.prototype`. */
+function namesOf(object: object | null): string[] {
+  if (object === null || object === Object.prototype) return []
+  return [...Object.getOwnPropertyNames(object), ...namesOf(Object.getPrototypeOf(object))]
+}
+
+export function runInNewContext(code: unknown, globals: Globals = {}, options?: unknown): unknown {
+  if (isContext(globals)) return runInContext(code, globals, options)
+  const isData =
+    Object.getPrototypeOf(globals) === Object.prototype && !Object.values(globals).some(hasMethod)
+  if (isData) return inNode('vm').runInNewContext(code, globals, options)
+  // Node would get a proxy, which hides the context's own globals, or a copy that our functions do not change.
+  const before = Object.fromEntries(namesOf(globals).map((name) => [name, globals[name]]))
+  const view = createContext({ ...before }) as Globals
+  try {
+    return runInContext(code, view, options)
+  } finally {
+    for (const name of Object.keys({ ...before, ...view })) {
+      if (!Object.hasOwn(view, name)) Reflect.deleteProperty(globals, name)
+      else if (!Object.is(view[name], before[name])) Reflect.set(globals, name, view[name])
+    }
+  }
+}

@@ -71,8 +71,13 @@ fn with_extensions(path: &str) -> impl Iterator<Item = String> {
     [""].into_iter().chain(REQUIRE_EXTENSIONS).map(move |extension| format!("{path}{extension}"))
 }
 
-fn typescript_spellings(path: String) -> Vec<String> {
+fn names_folder(specifier: &str) -> bool {
+    matches!(specifier.rsplit('/').next(), Some("" | "." | ".."))
+}
+
+fn typescript_spellings(path: String, is_folder: bool) -> Vec<String> {
     match &*paths::extension(&path) {
+        _ if is_folder => ["index.ts", "index.js"].map(|name| join(&path, name)).into(),
         "js" | "mjs" | "cjs" => vec![format!("{}ts", &path[..path.len() - 2])],
         _ => [".ts", ".js", "/index.ts", "/index.js"].map(|ending| format!("{path}{ending}")).into(),
     }
@@ -118,7 +123,7 @@ impl Resolver {
             // The cell may install what is missing, and ask again.
             self.forget();
             let is_typescript = matches!(&*paths::extension(importer), "ts" | "mts" | "cts");
-            let spellings = typescript_spellings(join(folder, specifier));
+            let spellings = typescript_spellings(join(folder, specifier), names_folder(specifier));
             let found = first_file(spellings.into_iter().filter(|_| is_typescript && paths::is_relative(specifier)))?;
             found.and_then(|file| host().real_path(&file).ok()).ok_or(failure)
         })
@@ -128,8 +133,7 @@ impl Resolver {
     pub fn resolve(&self, specifier: &str, folder: &str, mode: Mode) -> Resolved {
         let is_path = paths::is_relative(specifier) || paths::is_absolute(specifier);
         let found = if is_path {
-            let is_folder = matches!(specifier.rsplit('/').next(), Some("" | "." | ".."));
-            self.file(&join(folder, specifier), is_folder, mode)?
+            self.file(&join(folder, specifier), names_folder(specifier), mode)?
         } else if specifier.starts_with('#') {
             Some(self.private_import(specifier, folder, mode)?)
         } else {

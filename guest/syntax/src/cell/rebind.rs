@@ -92,7 +92,8 @@ impl<'a, T: Target> Rebinder<'a, T> {
             let value = nodes::named(&name.sym, init);
             return self.target.update(vec![(name.id, value)], span);
         }
-        let mut staging = Staging { names: self.names, target: &mut self.target, span, staged: Vec::new() };
+        let mut staging =
+            Staging { names: self.names, target: &mut self.target, span, staged: Vec::new(), is_captured: false };
         staging.pattern(&mut pattern);
         self.temporaries = self.temporaries.max(staging.staged.len());
         nodes::sequence(vec![nodes::assign(pattern, init, span), staging.update()])
@@ -158,6 +159,7 @@ struct Staging<'a> {
     target: &'a mut dyn Target,
     span: Span,
     staged: Vec<Ident>,
+    is_captured: bool,
 }
 
 impl Staging<'_> {
@@ -167,10 +169,11 @@ impl Staging<'_> {
         self.target.update(values.collect(), self.span)
     }
 
-    /// A closure keeps the real names. If a default or key might call one, they are set before it.
+    /// A closure keeps the real names. Once one has any, they are set before each default or key that might call it.
     fn operand(&mut self, expr: &mut Expr) {
         expr.visit_mut_with(self);
-        if !expr.is_arrow() && !expr.is_fn_expr() && self.staged.iter().any(|name| contains_ident_ref(&*expr, name)) {
+        self.is_captured |= self.staged.iter().any(|name| contains_ident_ref(&*expr, name));
+        if self.is_captured && !expr.is_arrow() && !expr.is_fn_expr() {
             *expr = nodes::sequence(vec![self.update(), expr.take()]);
         }
     }

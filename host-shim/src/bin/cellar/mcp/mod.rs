@@ -64,7 +64,7 @@ pub fn serve(cellar: &Cellar, Arguments { place, servers }: Arguments) -> Result
         upstream: upstream.clone(),
         has_left,
         lacks_project,
-        unanswered: None.into(),
+        unanswered: Default::default(),
     };
     runtime.block_on(async {
         // The client need not wait for the other servers until it asks for tools.
@@ -90,8 +90,8 @@ struct Server {
     /// Closed with standard input.
     has_left: watch::Receiver<()>,
     lacks_project: bool,
-    /// How the last cancelled cell ended. Its own call gets no answer.
-    unanswered: parking_lot::Mutex<Option<String>>,
+    /// What cancelled cells have shown, since their own calls get no answer.
+    unanswered: parking_lot::Mutex<Vec<String>>,
 }
 
 /// Desktop clients start their servers in the home folder or in `/`, which nobody chose as a workspace.
@@ -169,14 +169,13 @@ impl Server {
         };
         let images = calls.end();
         let result: CellResult = result??;
-        let news = if call.ct.is_cancelled() {
-            let ending = result.error.as_ref().map_or("it had already finished", |error| &error.message);
-            self.unanswered.lock().replace(format!("warning: an earlier call was cancelled: {ending}"))
-        } else {
-            self.unanswered.lock().take()
-        };
-        let shown = crate::result::shown(&result, str::to_owned);
-        let lines = Vec::from_iter(news.into_iter().chain(result.logs.iter().cloned()).chain(shown));
+        let mut lines = std::mem::take(&mut *self.unanswered.lock());
+        let is_cancelled = call.ct.is_cancelled();
+        lines.extend(is_cancelled.then(|| "warning: an earlier call was cancelled, and ended like this:".to_owned()));
+        lines.extend(result.logs.iter().cloned().chain(crate::result::shown(&result, str::to_owned)));
+        if is_cancelled {
+            self.unanswered.lock().clone_from(&lines);
+        }
         let text = if lines.is_empty() { "(no output)".to_owned() } else { lines.join("\n") };
         Ok(answer(result.ok, [ContentBlock::text(text)].into_iter().chain(images).collect()))
     }
