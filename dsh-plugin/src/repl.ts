@@ -1,6 +1,6 @@
 // One agent's REPL: its cells, and what the model is told between them.
 import type { CellarClient } from './cellar/client.ts'
-import type { Access, Edited, Json, RunParams } from './cellar/protocol.ts'
+import { ACCESS_MODES, type Access, type Edited, type Json, type RunParams } from './cellar/protocol.ts'
 import { ServerLost } from './cellar/server.ts'
 import { EDIT_TOOL, type EditTarget, edit, ScheduledEdit } from './edits.ts'
 import { messageOf } from './errors.ts'
@@ -49,6 +49,8 @@ export class Repl {
   readonly #tips = new Tips()
   /** Settles when the session can run cells, with any notes for the model's next result. */
   readonly #ready: Promise<string[]>
+  /** Those of the calls that have begun. Their cells may be yet to be sent. */
+  readonly #underWay = new Set<Cell['params']>()
   #target: EditTarget | undefined
   /** The source that the last edit gave, until it runs. */
   #edited: string | undefined
@@ -98,13 +100,23 @@ export class Repl {
   restrict(access: Access): void {
     const { client, warn } = this.#around
     const session = this.owner.id
+    for (const params of this.#underWay) {
+      params.access = ACCESS_MODES.find(
+        (mode) => mode === access || mode === (params.access ?? 'workspace-write'),
+      )
+    }
     if (!this.#view.hasRun || client.pid === undefined) return
     client
       .request('restrict', { session, access })
       .catch((error) => warn(`could not narrow the access of ${session}: ${messageOf(error)}`))
   }
 
-  async run(cell: Cell): Promise<Outcome> {
+  run(cell: Cell): Promise<Outcome> {
+    this.#underWay.add(cell.params)
+    return this.#runWhenReady(cell).finally(() => this.#underWay.delete(cell.params))
+  }
+
+  async #runWhenReady(cell: Cell): Promise<Outcome> {
     const notes = (await unlessAborted(this.#ready, cell.signal))?.splice(0)
     if (!notes) return { logs: [], error: { kind: 'abort', message: 'cancelled before the cell started' } }
     this.#use()
@@ -175,10 +187,11 @@ export class Repl {
     this.#target = { code, callSeq: params.callSeq }
     const isEdit = code === this.#edited
     this.#edited = undefined
+    const globals = await library.selectionOf(session)
     const request = {
       ...params,
       ...runOptions(settings(), params.timeoutMs),
-      globals: await library.selectionOf(session),
+      globals,
       acceptsDrafts: offersGlobals(settings()),
       session,
       code,

@@ -211,6 +211,21 @@ describe('permission modes', () => {
     assert.match((await session.finish(script)).results.join(), /EACCES.*read-only/)
     assert.ok(!existsSync(join(home.project, 'too-late.txt')))
   })
+
+  test('a narrower mode also holds for an edit that a waiting cell has scheduled', async () => {
+    const session = await web.newSession()
+    const script = await session.begin(
+      "const fs = require('node:fs'); fs.writeFileSync('in-time.txt', '')",
+      `await tools.edit_run_code({ edits: [{ old_string: 'in-time', new_string: 'edited-late' }] })
+       fs.writeFileSync('scheduled', '')
+       while (!fs.existsSync('go-on')) await new Promise((resolve) => setTimeout(resolve, 10))`,
+    )
+    await until('the edit is scheduled', () => existsSync(join(home.project, 'scheduled')))
+    await session.command('/permission read-only')
+    writeFileSync(join(home.project, 'go-on'), '')
+    assert.match((await session.finish(script)).results.join(), /EACCES.*read-only/)
+    assert.ok(!existsSync(join(home.project, 'edited-late.txt')))
+  })
 })
 
 describe('call tolerance', () => {

@@ -2,7 +2,9 @@
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json }
 
-export type Access = 'isolated' | 'read-only' | 'workspace-write' | 'danger-full-access'
+/** The narrowest first. */
+export const ACCESS_MODES = ['isolated', 'read-only', 'workspace-write', 'danger-full-access'] as const
+export type Access = (typeof ACCESS_MODES)[number]
 
 export interface Tool {
   name: string
