@@ -30,3 +30,9 @@
   cells:
     - code: "throw Object.assign(new Error('request failed'), { status: 400 + 4 })"
       error_has: [request failed, "404"]
+
+- name: a let that keeps its value is warned of, if the cell also assigns it
+  cells:
+    - { code: "let best; for (const n of [5, 9]) if (!(n < best)) best = n; best", value: 9, logs: [] }
+    - { code: "let best; best", value: 9, logs: [] }
+    - { code: "let best; for (const n of [1, 2]) if (!(n < best)) best = n", logs_has: ["`let best` keeps its earlier value"] }

@@ -11,6 +11,7 @@ use cellar_abi::run_code::{Presentation, ValueLimits};
 use cellar_syntax::cell::{Declaration, Import, Kind};
 
 use super::preflight::Prepared;
+use crate::diagnostic::warn;
 use crate::js;
 use crate::modules::{self, Linked};
 use crate::origin::{Compiled, Origin};
@@ -172,6 +173,15 @@ impl Running {
         Binding::new(declaration, self.source(), self.compiled().position(declaration.offset), &state.scope)
     }
 
+    /// A cell that declares a name and assigns it later most likely expects it to start out undefined.
+    fn warn_if_reused(&self, name: &JsString) {
+        let had_value = |before: &HostValue| matches!(before, HostValue::Value(value) if !value.is_undefined());
+        if self.assignments.iter().any(|(assigned, _, before)| assigned == name && had_value(before)) {
+            let name = js::text(name);
+            warn(&format!("`let {name}` keeps its earlier value: write `let {name} = undefined` to start afresh"));
+        }
+    }
+
     fn declare(&self, args: &[JsValue], state: &State, context: &mut Context) -> JsResult<JsValue> {
         for pair in args.chunks(2) {
             let at = index(&pair[0]);
@@ -189,6 +199,9 @@ impl Running {
                     (value.cloned().map(HostValue::Value), source.or_else(loader))
                 }
             };
+            if value.is_none() && declaration.kind == Kind::Let {
+                self.warn_if_reused(&binding.name);
+            }
             binding.recipe = value.clone().zip(made).map(|(value, made)| Recipe { made, value });
             // A function gets its value, perhaps early, and is reached in a separate step.
             let is_early = declaration.kind == Kind::Function && value.is_some();
