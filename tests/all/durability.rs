@@ -126,6 +126,8 @@ fn an_idle_session_leaves_memory_and_comes_back() {
     // Another process gets the lock only if the session has been unloaded.
     assert_eq!(cli::succeed(home.path(), &["run", "--session", "s", "-e", "next()"]), "2\n");
     assert_eq!(server.run("s", "next()"), json!({ "ok": true, "value": 3, "logs": [] }));
+    cli::succeed(home.path(), &["run", "--session", "s", "-e", "next()"]);
+    assert_eq!(server.call("run", json!({ "session": "s", "code": "next()", "store": false }))["value"], 5);
     assert_eq!(server.run("ticking", "ticks > 0"), json!({ "ok": true, "value": true, "logs": [] }));
 }
 

@@ -14,6 +14,7 @@ crate::trials![
     a_look_or_a_switch_neither_loses_nor_leaves_what_is_stored,
     a_switch_to_storing_that_fails_is_tried_again,
     a_cancel_spares_a_callback,
+    a_cell_that_is_cancelled_in_the_queue_changes_nothing,
     an_edit_runs_the_last_cell_again,
     a_limit_that_has_passed_does_not_stop_the_rollback,
     oversized_output_is_cut_in_the_middle,
@@ -285,6 +286,20 @@ fn a_switch_to_storing_that_fails_is_tried_again() {
     drop(other);
     server.call("close", json!({ "session": "s" }));
     assert_eq!(Server::start(home.path()).value("s", "n"), 1);
+}
+
+fn a_cell_that_is_cancelled_in_the_queue_changes_nothing() {
+    let home = temp();
+    let mut server = Server::start(home.path());
+    server.send("run", with(in_memory("let n = 1; await tools.echo()"), "store", true));
+    server.receive();
+    server.send("run", in_memory("n = 2"));
+    server.send("cancel", json!({ "session": "s" }));
+    let kinds = [(); 3].map(|()| server.receive()["result"]["error"]["kind"].take());
+    assert_eq!(kinds.iter().filter(|kind| **kind == "abort").count(), 2);
+    server.value("s", "n += 10");
+    drop(server);
+    assert_eq!(Server::start(home.path()).value("s", "n"), 11);
 }
 
 fn a_cancel_spares_a_callback() {

@@ -102,3 +102,28 @@ await new Promise((done) => {
   flood.stdout.on('data', (chunk) => String(chunk).split('\n'))
   flood.on('close', (_, signal) => done(console.log(signal)))
 })
+
+await show('read, and then await close', async () => {
+  for (let round = 0; round < 20; round++) {
+    const child = spawn('seq', ['3'])
+    await text(child.stdout)
+    await once(child, 'close')
+  }
+})
+await show('paused', async () => {
+  const child = spawn('sh', ['-c', 'echo a; read line; echo b'])
+  await once(child.stdout, 'data')
+  child.stdout.pause()
+  child.stdin.end('\n')
+  return once(child, 'close')
+})
+await show('joined, up to exit', async () => {
+  const counter = spawn('sh', ['-c', 'sleep 0.2; wc -l'])
+  await once(spawn('seq', ['45000'], { stdio: ['ignore', counter.stdin, 'ignore'] }), 'exit')
+  counter.stdin.end()
+  return Number(await text(counter.stdout))
+})
+await show('input for no child', () => {
+  const { stdin } = spawn('no-such-program').on('error', () => {})
+  return new Promise((done) => stdin.on('error', () => {}).write('x', (error) => done(error.code)))
+})

@@ -58,3 +58,10 @@ const piped = fs.createReadStream('a')
 piped.pipe(process.stdout)
 await once(piped, 'close')
 console.log()
+
+{
+  const handle = await fs.promises.open('closed-early', 'w')
+  handle.createWriteStream().end('123')
+  await handle.close()
+  console.log(fs.readFileSync('closed-early', 'utf8'))
+}

@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process'
 import fs from 'node:fs'
 import fsp from 'node:fs/promises'
 import { dirname } from 'node:path'
@@ -86,3 +87,9 @@ for (const args of [
 ]) {
   await show('refused', () => fsp.cp(...args))
 }
+
+execSync(`mkdir -p gbk/lib; ln -s lib gbk/link; touch "gbk/lib/$(printf '\\304\\343')"`)
+for (const _ of [1, 2]) fs.cpSync('gbk', 'gbk-copy', { recursive: true })
+console.log(execSync('ls gbk-copy/lib'))
+fs.rmSync('gbk', { recursive: true })
+console.log(fs.existsSync('gbk'))

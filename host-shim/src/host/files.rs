@@ -64,6 +64,7 @@ impl Host {
         let open = self.open_file(handle)?;
         // It may have been opened under another mode.
         self.policy.check_contents(&open.path)?;
+        self.handles.used.insert(handle);
         // Otherwise its opening has been noted.
         if self.handles.is_committed(handle) {
             self.changed(&open.path);
@@ -146,9 +147,8 @@ impl files::Host for Host {
         Ok(bytes)
     }
 
-    fn write(&mut self, handle: Handle, bytes: Vec<u8>, position: Option<u64>) -> Refusable<()> {
-        let OpenFile { file, may_block, .. } = self.open_file_to_change(handle)?;
-        self.handles.used.insert(handle);
+    fn write(&mut self, file: Handle, bytes: Vec<u8>, position: Option<u64>) -> Refusable<()> {
+        let OpenFile { file, may_block, .. } = self.open_file_to_change(file)?;
         self.blocking(may_block, move || match position {
             Some(position) => platform::write_at(&file, &bytes, position),
             None => (&*file).write_all(&bytes),

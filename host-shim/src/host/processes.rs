@@ -4,8 +4,8 @@ use std::ffi::OsStr;
 use std::io::Read;
 use std::path::Path;
 use std::process::{self, Child};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -57,12 +57,15 @@ impl Group {
         }
     }
 
-    fn watch(&self, mut child: Child, outlet: Arc<Outlet>, pipes: Vec<std::thread::JoinHandle<()>>) {
+    /// `pipes` is disconnected once they have all ended.
+    fn watch(&self, mut child: Child, outlet: Arc<Outlet>, pipes: mpsc::Receiver<()>) {
         let status = child.wait().ok();
+        // As in Node, what it wrote comes first. A background job may hold a pipe for good.
+        let _ = pipes.recv_timeout(Duration::from_millis(50));
         let signal = status.and_then(confine::ending_signal);
         self.end_part();
         outlet.post(Message::Exit(ExitStatus { code: status.and_then(|status| status.code()), signal }));
-        pipes.into_iter().for_each(|pipe| drop(pipe.join()));
+        let _ = pipes.recv();
         drop(outlet);
         while cfg!(unix) && self.signal(0) {
             std::thread::sleep(Duration::from_millis(200));
@@ -125,15 +128,16 @@ impl processes::Host for Host {
         child.stdin.take().map_or(Ok(()), |input| channel.set_input(input))?;
         let streams: [Option<Box<dyn Read + Send>>; 2] =
             [child.stdout.take().map(|s| Box::new(s) as _), child.stderr.take().map(|s| Box::new(s) as _)];
-        let mut pipes = Vec::new();
+        let (open, pipes) = mpsc::channel();
         for (number, stream) in (1..).zip(streams).filter_map(|(number, stream)| Some((number, stream?))) {
-            let (outlet, group) = (channel.outlet.clone(), group.clone());
-            pipes.push(std::thread::Builder::new().spawn(move || {
+            let (outlet, group, open) = (channel.outlet.clone(), group.clone(), open.clone());
+            background(move || {
                 // A pipe that fails has ended, as far as anyone can tell.
                 let _ = outlet.pump(number, stream);
                 group.end_part();
                 outlet.post(Message::End(number));
-            })?);
+                drop(open);
+            })?;
         }
         let outlet = channel.outlet.clone();
         background(move || group.watch(child, outlet, pipes))?;

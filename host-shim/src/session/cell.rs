@@ -19,14 +19,17 @@ pub struct Ending {
 
 impl Live {
     pub fn run(&mut self, cell: &Cell, cwd: PathBuf, cancels: u64) -> Result<CellResult> {
-        self.begin(cell, cwd, cancels)?;
-        let first = match self.instance.host().watchdog.exceeded() {
-            Some(reason) => Err(reason),
-            None => {
+        let ending = if self.inbox.cancels() > cancels {
+            // It never began, so its options do not apply.
+            self.instance.host_mut().effects = Default::default();
+            Ending { outcome: Err(self.stop(StopReason::Cancelled)?), is_step: false }
+        } else {
+            self.begin(cell, cwd, cancels)?;
+            let first = self.instance.host().watchdog.exceeded().map_or(Ok(()), Err).and_then(|()| {
                 self.instance.call(|exports, store| exports.cellar_repl_run_code().call_start(store, &cell.to_guest()))
-            }
+            });
+            self.see_through(first, cancels)?
         };
-        let ending = self.see_through(first, cancels)?;
         if ending.outcome.as_ref().is_err_and(|failure| failure.state == CellState::RolledBack) {
             self.instance.call_trusted(|exports, store| {
                 exports.cellar_repl_run_code().call_remember(store, &cell.code, cell.call_number)

@@ -1,7 +1,7 @@
 //! How other threads reach a session's thread.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
@@ -44,6 +44,8 @@ pub struct Inbox {
     queues: Mutex<Queues>,
     arrival: Condvar,
     cancels: AtomicU64,
+    /// Whether the last thread unloaded the session by itself.
+    pub(super) was_idle: AtomicBool,
 }
 
 pub enum Mail {

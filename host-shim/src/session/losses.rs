@@ -8,6 +8,8 @@ use crate::guest::{Event, Handle, LossCause};
 
 const CLEARING_TIME: Duration = Duration::from_secs(1);
 const MAX_CLEARING_STEPS: usize = 100;
+const CUT_OFF: &str = "warning[PTC-X002]: the stopped cell's code kept working, and was cut off. \
+                       A stream that it was using is stuck: open it again";
 
 impl Live {
     pub(super) fn report_losses(&mut self) -> Result<()> {
@@ -44,6 +46,7 @@ impl Live {
     fn let_clear_up(&mut self, failure: Event) -> Result<()> {
         let (first_new, deadline) = (self.instance.host().handles.peek(), Instant::now() + CLEARING_TIME);
         self.deliver_between_cells(&failure)?;
+        let mut is_cut_off = false;
         for step in 0.. {
             let waits = self.instance.host().handles.new_waits(first_new);
             waits.into_iter().try_for_each(|wait| self.forget(wait))?;
@@ -51,9 +54,15 @@ impl Live {
                 Some(timer) if step < MAX_CLEARING_STEPS && Instant::now() < deadline => {
                     self.deliver_between_cells(&Event::Timer(timer))?
                 }
-                Some(timer) => self.forget(timer)?,
+                Some(timer) => {
+                    is_cut_off = true;
+                    self.forget(timer)?
+                }
                 None => break,
             }
+        }
+        if is_cut_off {
+            self.warn(CUT_OFF.to_owned());
         }
         Ok(())
     }

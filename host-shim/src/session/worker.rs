@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use super::inbox::{Inbox, Mail, Runner};
@@ -71,6 +72,7 @@ impl Worker {
                         self.last_request = Instant::now();
                         if live.can_unload() {
                             self.unload();
+                            self.inbox.was_idle.store(true, Relaxed);
                             cellar_heap::release_free_memory();
                         }
                     }
@@ -102,7 +104,13 @@ impl Worker {
 
     pub fn run(&mut self, cell: Cell, cancels: u64) -> Result<CellResult> {
         let cwd = cell.check()?;
-        self.wants_storing = cell.store.unwrap_or(self.wants_storing);
+        // To its client, a session that was unloaded for being idle is still there.
+        if self.inbox.was_idle.swap(false, Relaxed) && cell.store == Some(false) {
+            self.with_live(true, |_| Ok(()))?;
+        }
+        if self.live.is_none() || self.inbox.cancels() <= cancels {
+            self.wants_storing = cell.store.unwrap_or(self.wants_storing);
+        }
         let moved = self.move_as_wanted();
         self.with_live(true, |live| {
             if let Err(error) = moved {
@@ -151,6 +159,7 @@ impl Worker {
 
     pub fn unload(&mut self) {
         (self.live, self.wants_storing) = (None, true);
+        self.inbox.was_idle.store(false, Relaxed);
     }
 
     pub fn delete(&mut self) -> Result<()> {

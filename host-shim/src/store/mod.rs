@@ -211,7 +211,8 @@ impl Store {
             let link = |file: &str| private::link_or_copy(&parent.folder.join(file), &folder.join(file));
             log.fork(state, &Folder(folder.to_owned()), link)
         };
-        let inherited = parent.manifest.tokens().filter(|&token| temp_folder::has_files(token)).collect();
+        let is_wanted = |&token: &u64| token == parent.manifest.token || temp_folder::has_files(token);
+        let inherited = parent.manifest.tokens().filter(is_wanted).collect();
         let engine = parent.manifest.engine.clone();
         let publish =
             |token| self.publish_session(&Manifest { name: name.to_owned(), engine, token, inherited }, share);

@@ -59,3 +59,8 @@
         async function wait() { try { await new Promise(done => setTimeout(done, 1e6)) } finally { isAddress('') } }
     - { code: await wait(), timeoutMs: 100, error_has: [timed out] }
     - { code: "isAddress('::1')", value: 6 }
+
+- name: clearing up that never ends is cut off, with a warning
+  cells:
+    - code: "async function retry() { for (;;) try { return await new Promise(done => setTimeout(done, 1e6)) } catch { for (;;) await new Promise(setImmediate) } }"
+    - { code: await retry(), timeoutMs: 100, error_has: [timed out], logs_has: [was cut off] }

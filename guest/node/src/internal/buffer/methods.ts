@@ -87,8 +87,10 @@ function writeText(bytes: Uint8Array, text: unknown, offset: number, length: num
   if (typeof text !== 'string')
     throw Object.assign(new TypeError('argument must be a string'), { code: 'ERR_INVALID_ARG_TYPE' })
   const encoding = requireEncoding(label || undefined)
-  const encoded = fromText(text, encoding)
-  let count = Math.min(length, bytes.length - offset, encoded.length)
+  const room = Math.min(length, bytes.length - offset)
+  // Only base64, which skips what it cannot read, may need more than two characters for a byte.
+  const encoded = fromText(encoding.startsWith('base64') ? text : text.slice(0, 2 * room + 2), encoding)
+  let count = Math.min(room, encoded.length)
   // A character that does not fit is left out whole.
   if (encoding === 'utf16le') count -= count % 2
   if (encoding === 'utf8') while ((encoded[count] & 0xc0) === 0x80) count--

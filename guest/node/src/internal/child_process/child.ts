@@ -1,4 +1,5 @@
 import { type Handle, keepAlive, kill, type Message, nextTick, release, watch } from 'cellar:native'
+import type { Readable } from 'node:stream'
 import { inThisContext } from '../async-context'
 import { FastBuffer } from '../buffer/bytes'
 import { defineLazy } from '../define'
@@ -32,6 +33,8 @@ export class ChildProcess extends EventEmitter {
   #outputs: (Output | undefined)[] = []
   /** Outputs that the program reads keep it alive whether or not the child does. */
   #ownOutputs: Output[] = []
+  /** The outputs that are piped to streams given as `stdio`. */
+  readonly #joined: Readable[] = []
   #hasClosed = false
   /** What must be undone when the child ends. */
   #limits: Disposable[] = []
@@ -85,7 +88,7 @@ export class ChildProcess extends EventEmitter {
       const output = new Output(this.#handle, number, () => this.#settle())
       this.#outputs[number] = output
       if (echo) output.sink = (bytes) => echo.write(bytes)
-      else if (stream) output.stream.pipe(stream, { end: false })
+      else if (stream) this.#join(output.stream, stream)
       else this.#ownOutputs.push(output)
       return echo || stream ? undefined : output
     })
@@ -94,6 +97,13 @@ export class ChildProcess extends EventEmitter {
     defineLazy(this, 'stdout', () => streamAt(1))
     defineLazy(this, 'stderr', () => streamAt(2))
     defineLazy(this, 'stdio', () => [0, 1, 2].map(streamAt))
+  }
+
+  #join(output: Readable, to: NodeJS.WritableStream): void {
+    const stop = () => output.destroy()
+    output.pipe(to, { end: false }).once('close', stop)
+    output.once('close', () => to.off('close', stop))
+    this.#joined.push(output)
   }
 
   #limit({ options: { timeout, signal, killSignal } }: Command): void {
@@ -110,6 +120,9 @@ export class ChildProcess extends EventEmitter {
     else if (message.type === 'end') this.#outputs[message.stream]?.end()
     else if (message.type === 'sent') this.#input?.sent(message.error)
     else if (message.type === 'exit') {
+      // In Node the child writes there itself, and so has written all of it by now.
+      const unfinished = this.#joined.find((output) => !output.closed)
+      if (unfinished) return void unfinished.once('close', () => this.#receive(message))
       this.signalCode = signalName(message.signal)
       this.#finish(message.code)
       this.emit('exit', this.exitCode, this.signalCode)

@@ -1,7 +1,8 @@
 // The streams of a running child. Each is made on first use, so `exec` needs no stream library.
 
-import { closeInput, type Handle, kill, type OsError, pause, send } from 'cellar:native'
+import { closeInput, type Handle, kill, nextTick, type OsError, pause, send } from 'cellar:native'
 import type * as NodeStream from 'node:stream'
+import { onNextTurn } from '../timers'
 import { signalNumber } from './command'
 
 const loadStream = (): typeof NodeStream => require('../../stream')
@@ -33,6 +34,7 @@ export class Input {
       write: (chunk, _encoding, done) => {
         this.#written = done
         if (child !== undefined) send(child, chunk)
+        else nextTick(() => this.sent({ errno: -32, code: 'EPIPE', description: 'broken pipe' }))
       },
       final: (done) => {
         if (child !== undefined) closeInput(child)
@@ -86,7 +88,8 @@ export class Output {
       this.isReferenced = isReferenced
       this.onChange()
     })
-    this.#stream = Object.assign(stream, methods).on('close', () => this.#close())
+    // Whoever has read to the end gets time to listen for the child's `close`.
+    this.#stream = Object.assign(stream, methods).on('close', () => onNextTurn(() => this.#close()))
     if (this.isClosed) stream.push(null)
     return this.sink ? stream.resume() : stream
   }
@@ -125,7 +128,7 @@ export class Output {
 
   /** Once the child has exited, output that nobody reads must not hold up `close`. */
   drain(): void {
-    if (this.#stream?.readableFlowing === null) this.#stream.resume()
+    if (this.#stream?.listenerCount('readable') === 0) this.#stream.resume()
   }
 
   destroy(loss?: Error): void {
@@ -133,6 +136,7 @@ export class Output {
       this.#close()
       return
     }
+    this.#stream.once('close', () => this.#close())
     this.#stream.destroy(this.#stream.listenerCount('error') > 0 ? loss : undefined)
   }
 }

@@ -3,13 +3,14 @@
 
 import type * as native from 'cellar:native'
 import { describeType, incompatibleOptions, typeError } from '../errors'
+import { inNode } from '../forward'
 import { hostPath } from '../path/flavours'
 import { validateBoolean, validateFunction, validateObject } from '../validate'
 import { toModeBits, toPath } from './arguments'
 import { constants } from './constants'
 import { chmodSync, readlinkSync, symlinkSync, unlinkSync, utimesSync } from './entries'
 import { attempt, type Refusal, systemError } from './errors'
-import { mkdirSync, readdirSync } from './folders'
+import { isGarbled, mkdirSync, readdirSync } from './folders'
 import { later } from './later'
 import { isFolder, probe, statsOf, typeOf } from './stats'
 import { copyFileSync } from './whole-files'
@@ -107,6 +108,7 @@ function copyLink(from: string, to: string, existing: native.Metadata | undefine
   const target = resolve(dirname(from), contents)
   if (typeOf(existing) === constants.S_IFLNK) {
     const replaced = resolve(dirname(to), readlinkSync(to) as string)
+    if (target === replaced && !options.isAsync) return
     const holds = (outer: string, inner: string) => (inner + sep).startsWith(outer + sep)
     if (isFolder(probe(from, true)) && holds(target, replaced)) {
       refuse('ERR_FS_CP_EINVAL', `cannot copy ${target} to a subdirectory of self ${replaced}`, to)
@@ -146,8 +148,9 @@ function* copyEntry(
   if (!existing) mkdirSync(to)
   else if (options.isAsync && options.errorOnExist && !options.force)
     refuse('ERR_FS_CP_EEXIST', `${to} already exists`, to)
-  for (const name of readdirSync(from) as string[])
-    yield* copyEntry(join(from, name), join(to, name), options, false)
+  const names = readdirSync(from) as string[]
+  if (!options.filter && names.some(isGarbled)) inNode('fs').cpSync(from, to, options)
+  else for (const name of names) yield* copyEntry(join(from, name), join(to, name), options, false)
   if (!existing) chmodSync(to, source.mode & 0o7777)
 }
 

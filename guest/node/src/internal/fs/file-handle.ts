@@ -1,3 +1,4 @@
+import type { Writable } from 'node:stream'
 import type { ReadableByteStreamController } from 'node:stream/web'
 import { FastBuffer } from '../buffer/bytes'
 import { plainError } from '../errors'
@@ -11,6 +12,9 @@ import EventEmitter = require('../events/emitter')
 
 const streams = () => require('./streams') as typeof import('./streams')
 const record = <T extends object>(fields: T): T => Object.setPrototypeOf(fields, null)
+
+/** The streams that write to a handle, which closing it first ends. */
+export const writers = new WeakMap<FileHandle, Writable[]>()
 
 export class FileHandle extends EventEmitter {
   #fd: number
@@ -100,6 +104,8 @@ export class FileHandle extends EventEmitter {
   }
 
   close = (): Promise<void> => {
+    const writer = writers.get(this)?.pop()
+    if (writer) return new Promise((done) => writer.end(done)).then(this.close)
     const fd = this.#fd
     if (fd === -1) return Promise.resolve()
     this.#fd = -1

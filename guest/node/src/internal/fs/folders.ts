@@ -1,6 +1,7 @@
 // Blocking calls that make, list and remove folders.
 
 import * as native from 'cellar:native'
+import { inNode } from '../forward'
 import { hostPath } from '../path/flavours'
 import { warnDeprecated, warnOnce } from '../process/warnings'
 import { validateBoolean, validateObject } from '../validate'
@@ -106,6 +107,9 @@ export function readdirSync(path: unknown, options?: unknown) {
   return list(path, options, 'shift')
 }
 
+/** A name that is not UTF-8 cannot be given back to the host, so Node has to deal with its folder. */
+export const isGarbled = (name: string) => name.includes('\ufffd')
+
 /** Tries the folder itself first, so that one which cannot go, such as `.` or `link/`, is not emptied. */
 function removeTree(path: string): void {
   try {
@@ -116,6 +120,7 @@ function removeTree(path: string): void {
     if (code !== 'ENOTEMPTY' && code !== 'EEXIST') throw fileError(error, 'rmdir', path)
   }
   const [names, types] = scan(path)
+  if (names.some(isGarbled)) return void inNode('fs').rmSync(path, { recursive: true })
   const { sep } = hostPath()
   for (let index = 0; index < names.length; index++) {
     if (types[index] === S_IFDIR) removeTree(path + sep + names[index])
@@ -145,7 +150,7 @@ export function rmSync(given: unknown, options: { recursive?: boolean; force?: b
   try {
     metadata = statsOf(path, false)
   } catch (error) {
-    if (force && codeOf(error) === 'ENOENT') return
+    if (force && (codeOf(error) === 'ENOENT' || (recursive && codeOf(error) === 'ENOTDIR'))) return
     throw fileError(error, 'lstat', path)
   }
   if (!isFolder(metadata)) unlinkSync(path)

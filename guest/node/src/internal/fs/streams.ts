@@ -8,7 +8,7 @@ import { invalidThis, invalidType, outOfRange, plainError } from '../errors'
 import { warnDeprecated } from '../process/warnings'
 import { validateFunction, validateInteger } from '../validate'
 import { type Options, toOptions, toPath } from './arguments'
-import { FileHandle } from './file-handle'
+import { FileHandle, writers } from './file-handle'
 
 const loadStream = (): typeof NodeStream => require('../../stream')
 
@@ -81,6 +81,7 @@ function prepare(file: FileFields, path: unknown, options: StreamOptions, defaul
     file.fd = fd.fd
     file[calls] = callsOn(fd)
     fd.once('close', () => (file as FileStream).destroy())
+    if (defaultFlags === 'w') writers.set(fd, [...(writers.get(fd) ?? []), file as never])
   } else if (typeof fd === 'number') {
     file.fd = fd
   } else {
