@@ -3,7 +3,7 @@ import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { Cellar } from '../support/cellar.ts'
 import { mb, ms, type Row, relative, target } from '../support/table.ts'
-import { median } from '../support/timing.ts'
+import { interleaved } from '../support/timing.ts'
 
 export async function disk(binary: string): Promise<Row[]> {
   await using cellar = new Cellar(binary)
@@ -11,11 +11,18 @@ export async function disk(binary: string): Promise<Row[]> {
   while (times.length < 10_000) times.push(await cellar.timeSmallCell('long'))
   const bytes = bytesUnder(join(cellar.home, 'sessions'))
 
-  const [early, late] = [median(times.slice(9, 109)), median(times.slice(-100))]
+  // The round that warms up is the young session's first ten cells.
+  const { early, late } = await interleaved(
+    { rounds: 20, perTurn: 10 },
+    { early: () => cellar.timeSmallCell('young'), late: () => cellar.timeSmallCell('long') },
+  )
   return [
     { Work: 'Disk after 10,000 small cells', Cellar: mb(bytes), ...target('under 20 MB', bytes < 20e6) },
-    { Work: 'Cells 10 to 109', Cellar: ms(early) },
-    { Work: 'Cells 9,901 to 10,000', Cellar: `${ms(late)} (${relative(late / early)})` },
+    { Work: 'Cells 11 to 210', Cellar: ms(early) },
+    {
+      Work: 'Cells 10,011 to 10,210, in turns with those',
+      Cellar: `${ms(late)} (${relative(late / early)})`,
+    },
     { Work: 'Slowest cell after the first', Cellar: ms(Math.max(...times.slice(1))) },
   ]
 }
