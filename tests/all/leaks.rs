@@ -12,6 +12,7 @@ use crate::cli::{run, succeed};
 use crate::server::{Server, cellar, temp};
 
 crate::trials![
+    a_child_does_not_inherit_an_ignored_signal,
     starting_a_child_stores_none_of_the_environment,
     scratch_folders_go_unless_a_stored_session_has_files_there,
     an_aborted_request_closes_its_connection,
@@ -125,4 +126,11 @@ fn a_repair_is_reported_by_a_command_that_runs_no_cell() {
     fs::write(file, bytes).expect("a write");
     let (_, _, err) = run(home.path(), &["session", "export", "a", "out"]);
     assert!(err.contains("PTC-R002"), "{err}");
+}
+
+fn a_child_does_not_inherit_an_ignored_signal() {
+    let (home, script) = (temp(), format!("trap '' INT; exec '{}' serve", env!("CARGO_BIN_EXE_cellar")));
+    let mut server = Server::spawn(Command::new("sh").args(["-c", &script]).env("CELLAR_HOME", home.path()));
+    let code = "require('child_process').spawnSync('sh', ['-c', 'kill -INT $PPID $$']).signal";
+    assert_eq!(server.value("s", code), "SIGINT");
 }

@@ -59,7 +59,20 @@ mod system {
     use std::process::{Command, ExitStatus};
 
     pub fn prepare(command: &mut Command, name: &str, arguments: &[String]) {
+        [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM].into_iter().for_each(keep_ignoring_to_ourselves);
         command.arg0(name).args(arguments).process_group(0);
+    }
+
+    /// `nohup` and `&` make Cellar ignore signals. A child would inherit that, but not a handler that does nothing.
+    fn keep_ignoring_to_ourselves(signal: i32) {
+        extern "C" fn ignore(_: i32) {}
+        // SAFETY: zeroes are a valid `sigaction`, and the handler touches nothing.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            if libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0 && action.sa_sigaction == libc::SIG_IGN {
+                libc::signal(signal, ignore as extern "C" fn(i32) as libc::sighandler_t);
+            }
+        }
     }
 
     pub fn ending_signal(status: ExitStatus) -> Option<i32> {
