@@ -253,7 +253,7 @@ declare module 'cellar:native' {
     directory?: string,
     name?: string,
     inheritedExcept?: string[],
-    /** End it once the session may write where it may not. */
+    /** It works for the session, and ends when the access mode widens or the workspace is left. */
     isHelper?: boolean,
   ): [child: Handle, pid: number]
   export function kill(child: Handle, signal: number): boolean

@@ -136,6 +136,7 @@ export class Output {
       this.#close()
       return
     }
+    // Nobody is reading to the end, so the child's `close` need not wait a turn.
     this.#stream.once('close', () => this.#close())
     this.#stream.destroy(this.#stream.listenerCount('error') > 0 ? loss : undefined)
   }
